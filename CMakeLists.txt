@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.22)
+project(
+  seize
+  VERSION 0.1.0
+  DESCRIPTION "Exact parallel state-space search for Fire Emblem stages"
+  LANGUAGES C CXX)
+
+option(SEIZE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SEIZE_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(SEIZE_MPI "Build the distributed search if MPI is found" ON)
+option(SEIZE_WERROR "Treat compiler warnings as errors" OFF)
+set(SEIZE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+foreach(part support hashing search engine reductions knapsack cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()
+get_property(libraries GLOBAL PROPERTY SEIZE_LIBRARIES)
+target_link_libraries(seize PRIVATE ${libraries})
+
+if(SEIZE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(SEIZE_BENCH)
+  add_subdirectory(bench)
+endif()
+include(cmake/install.cmake OPTIONAL)

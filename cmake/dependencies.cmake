@@ -1,0 +1,30 @@
+# The packages that the libraries and the program need. scripts/packages.sh names them for Debian.
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(TBB REQUIRED)
+find_package(absl REQUIRED)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(LibLZMA REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(cbc REQUIRED IMPORTED_TARGET cbc)
+
+# CaDiCaL ships neither a CMake config nor a pkg-config file.
+find_path(CADICAL_INCLUDE_DIR cadical.hpp REQUIRED)
+find_library(CADICAL_LIBRARY cadical REQUIRED)
+add_library(cadical::cadical UNKNOWN IMPORTED)
+set_target_properties(
+  cadical::cadical PROPERTIES IMPORTED_LOCATION ${CADICAL_LIBRARY}
+                              INTERFACE_INCLUDE_DIRECTORIES ${CADICAL_INCLUDE_DIR})
+
+if(SEIZE_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI COMPONENTS CXX)
+endif()

@@ -1,0 +1,1 @@
+seize_library(support fmt::fmt ZLIB::ZLIB LibLZMA::LibLZMA Threads::Threads)

@@ -1,0 +1,53 @@
+#include "support/budget.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace seize {
+
+std::string_view to_string(Stop stop) {
+  constexpr std::array names{"none",      "time-limit",  "memory-limit",
+                             "disk-full", "interrupted", "cancelled"};
+  return names.at(static_cast<std::size_t>(stop));
+}
+
+Stop Budget::stop() const {
+  if (const Stop known = stop_.load(std::memory_order_relaxed); known != Stop::none) return known;
+  if (const Stop inherited = parent_ ? parent_->stop() : Stop::none; inherited != Stop::none) {
+    cancel(inherited);
+  } else if (limits_.seconds && clock_.seconds() >= *limits_.seconds) {
+    cancel(Stop::time_limit);
+  }
+  return stop_.load(std::memory_order_relaxed);
+}
+
+void Budget::cancel(Stop reason) const {
+  Stop running = Stop::none;
+  stop_.compare_exchange_strong(running, reason);
+}
+
+bool Budget::try_charge(std::uint64_t bytes) const {
+  std::uint64_t charged = charged_bytes_.load();
+  do {
+    if (bytes > limits_.memory_bytes - charged) return false;
+  } while (!charged_bytes_.compare_exchange_weak(charged, charged + bytes));
+  if (parent_ == nullptr || parent_->try_charge(bytes)) return true;
+  charged_bytes_ -= bytes;
+  return false;
+}
+
+void Budget::charge(std::uint64_t bytes) const {
+  if (!try_charge(bytes)) throw MemoryExhausted();
+}
+
+void Budget::refund(std::uint64_t bytes) const {
+  charged_bytes_ -= bytes;
+  if (parent_ != nullptr) parent_->refund(bytes);
+}
+
+std::uint64_t Budget::available_bytes() const {
+  const std::uint64_t own = limits_.memory_bytes - charged_bytes_.load();
+  return parent_ ? std::min(own, parent_->available_bytes()) : own;
+}
+
+}  // namespace seize

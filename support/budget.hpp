@@ -1,0 +1,83 @@
+// What a computation may use, and whether it must stop. Any thread may call any member.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <limits>
+#include <new>
+#include <optional>
+#include <string_view>
+
+namespace seize {
+
+// Why work ended without an answer.
+enum class Stop : std::uint8_t {
+  none,
+  time_limit,
+  memory_limit,
+  disk_full,
+  interrupted,
+  cancelled,  // by the caller, who no longer needs the answer
+};
+
+// "time-limit", "memory-limit" and so on: the `reason` in JSON results.
+[[nodiscard]] std::string_view to_string(Stop stop);
+
+struct Limits {
+  unsigned threads = 1;
+  std::uint64_t memory_bytes = std::numeric_limits<std::uint64_t>::max();
+  std::optional<double> seconds;
+};
+
+class Stopwatch {
+ public:
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+// Thrown by Budget::charge. Searches catch every std::bad_alloc and stop with Stop::memory_limit.
+class MemoryExhausted : public std::bad_alloc {
+ public:
+  [[nodiscard]] const char* what() const noexcept override { return "memory limit reached"; }
+};
+
+class Budget {
+ public:
+  // The clock starts now.
+  explicit Budget(const Limits& limits = {}) : limits_(limits) {}
+  // A share of `parent`: it stops when the parent does, and its memory counts against both.
+  Budget(const Budget& parent, const Limits& limits) : parent_(&parent), limits_(limits) {}
+  Budget(const Budget&) = delete;
+  Budget& operator=(const Budget&) = delete;
+
+  [[nodiscard]] const Limits& limits() const { return limits_; }
+  [[nodiscard]] unsigned threads() const { return limits_.threads; }
+  [[nodiscard]] double elapsed_seconds() const { return clock_.seconds(); }
+
+  // Once not none, it stays so. It reads the clock: poll between batches, not for each state.
+  [[nodiscard]] Stop stop() const;
+  [[nodiscard]] bool stopped() const { return stop() != Stop::none; }
+  // The first reason given is kept. Safe in a signal handler.
+  void cancel(Stop reason) const;
+
+  // Large allocations are charged before they are made. A refusal does not stop the budget, since
+  // the caller may have a smaller way to go on.
+  [[nodiscard]] bool try_charge(std::uint64_t bytes) const;
+  void charge(std::uint64_t bytes) const;  // throws MemoryExhausted
+  void refund(std::uint64_t bytes) const;
+  [[nodiscard]] std::uint64_t available_bytes() const;
+
+ private:
+  const Budget* parent_ = nullptr;
+  Limits limits_;
+  Stopwatch clock_;
+  mutable std::atomic<Stop> stop_ = Stop::none;
+  alignas(64) mutable std::atomic<std::uint64_t> charged_bytes_ = 0;
+};
+
+}  // namespace seize
