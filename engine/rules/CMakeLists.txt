@@ -1,0 +1,1 @@
+seize_library(rules seize_support)

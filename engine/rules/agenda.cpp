@@ -1,0 +1,67 @@
+#include "engine/rules/agenda.hpp"
+
+#include <algorithm>
+
+namespace seize {
+namespace {
+
+constexpr int cell_side = 16;
+constexpr int longest_sleeping_reach = 64;  // one that sees farther would fill too many cells
+
+}  // namespace
+
+Agenda::Agenda(const Stage& stage)
+    : columns_(stage.map.width() / cell_side + 1),
+      rows_(stage.map.height() / cell_side + 1),
+      cells_(static_cast<std::size_t>(columns_) * rows_),
+      sleepers_(stage.units.size()) {
+  for (UnitId id = 0; id < stage.unit_count(); ++id) {
+    if (!stage.units[id].is_player()) awake_.insert(awake_.end(), id);
+  }
+}
+
+template <class Visit>
+void Agenda::for_each_cell(const Sleeper& sleeper, Visit visit) {
+  const auto [at, reach] = sleeper;
+  const int last_column = std::min((at.x + reach) / cell_side, columns_ - 1);
+  const int last_row = std::min((at.y + reach) / cell_side, rows_ - 1);
+  for (int row = std::max(at.y - reach, 0) / cell_side; row <= last_row; ++row) {
+    for (int column = std::max(at.x - reach, 0) / cell_side; column <= last_column; ++column) {
+      visit(cell(column, row));
+    }
+  }
+}
+
+UnitId Agenda::next_awake(UnitId previous) const {
+  const auto next = awake_.upper_bound(previous);
+  return next == awake_.end() ? no_unit : *next;
+}
+
+void Agenda::sleep(UnitId enemy, Point at, int reach) {
+  if (reach > longest_sleeping_reach) return;
+  awake_.erase(enemy);
+  sleepers_[enemy] = {at, reach};
+  for_each_cell(sleepers_[enemy], [&](std::vector<UnitId>& listed) { listed.push_back(enemy); });
+}
+
+void Agenda::wake(UnitId enemy) {
+  awake_.insert(enemy);
+  if (sleepers_[enemy].reach < 0) return;
+  for_each_cell(sleepers_[enemy], [&](std::vector<UnitId>& listed) { std::erase(listed, enemy); });
+  sleepers_[enemy] = {};
+}
+
+void Agenda::disturb(Point tile) {
+  const std::vector<UnitId>& listed = cell(tile.x / cell_side, tile.y / cell_side);
+  for (std::size_t index = listed.size(); index-- > 0;) {  // backwards, since waking erases
+    const Sleeper& sleeper = sleepers_[listed[index]];
+    if (distance(sleeper.at, tile) <= sleeper.reach) wake(listed[index]);
+  }
+}
+
+void Agenda::drop(UnitId enemy) {
+  wake(enemy);
+  awake_.erase(enemy);
+}
+
+}  // namespace seize

@@ -1,0 +1,48 @@
+// Which enemies must be given their turn, so that a round on a large, quiet map costs little.
+//
+// An enemy that found nobody to attack and nobody to chase may be put to sleep. Whether it can
+// attack depends only on where units stand within its reach (steps plus range), so it would do
+// nothing again until a unit enters or leaves a tile there, or a combat ends its patience. The
+// caller reports both.
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "engine/rules/stage.hpp"
+
+namespace seize {
+
+class Agenda {
+ public:
+  // Every enemy starts awake.
+  explicit Agenda(const Stage& stage);
+
+  // The first enemy awake after `previous` in file order, or no_unit. Start from no_unit.
+  [[nodiscard]] UnitId next_awake(UnitId previous) const;
+
+  void sleep(UnitId enemy, Point at, int reach);
+  void wake(UnitId enemy);
+  // A unit has entered or left this tile.
+  void disturb(Point tile);
+  // Takes a dead enemy off the agenda until it is woken by name.
+  void drop(UnitId enemy);
+
+ private:
+  struct Sleeper {
+    Point at;
+    int reach = -1;  // negative when not asleep
+  };
+
+  std::vector<UnitId>& cell(int column, int row) { return cells_[row * columns_ + column]; }
+  template <class Visit>
+  void for_each_cell(const Sleeper& sleeper, Visit visit);
+
+  int columns_;
+  int rows_;
+  std::vector<std::vector<UnitId>> cells_;  // the sleepers whose reach meets each square of tiles
+  std::vector<Sleeper> sleepers_;
+  std::set<UnitId> awake_;
+};
+
+}  // namespace seize

@@ -1,0 +1,60 @@
+// The floor of a map as a graph: tiles numbered in reading order, and grouped into rooms.
+//
+// Only floor is numbered, so an array by tile is small even where the map is mostly wall. A Board
+// is immutable, and keeps a reference to its Grid.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <vector>
+
+#include "engine/rules/stage.hpp"
+
+namespace seize {
+
+using Tile = int;
+inline constexpr Tile no_tile = -1;
+
+class Board {
+ public:
+  explicit Board(const Grid& map);
+
+  [[nodiscard]] const Grid& map() const { return *map_; }
+  [[nodiscard]] int tile_count() const { return static_cast<int>(points_.size()); }
+  [[nodiscard]] Point point(Tile tile) const { return points_[tile]; }
+
+  // no_tile for a wall.
+  [[nodiscard]] Tile tile_at(Point p) const {
+    if (!map_->is_floor(p)) return no_tile;
+    const std::size_t bit = map_->bit(p);
+    const std::uint64_t earlier = map_->words()[bit / 64] & ((std::uint64_t{1} << (bit % 64)) - 1);
+    return tiles_before_[bit / 64] + std::popcount(earlier);
+  }
+
+  // Left, right, up, down, the order that ranks paths; no_tile for a wall.
+  [[nodiscard]] std::array<Tile, 4> neighbours(Tile tile) const {
+    const auto [x, y] = points_[tile];
+    return {map_->is_floor({x - 1, y}) ? tile - 1 : no_tile,
+            map_->is_floor({x + 1, y}) ? tile + 1 : no_tile, tile_at({x, y - 1}),
+            tile_at({x, y + 1})};
+  }
+
+  [[nodiscard]] int room_count() const { return static_cast<int>(room_sizes_.size()); }
+  [[nodiscard]] int room_of(Tile tile) const { return rooms_[tile]; }
+  [[nodiscard]] int room_at(Point floor) const { return rooms_[tile_at(floor)]; }
+  [[nodiscard]] int room_size(int room) const { return room_sizes_[room]; }
+
+  // Is the graph a forest?
+  [[nodiscard]] bool is_cycle_free() const;
+
+ private:
+  void fill_room(Tile first);
+
+  const Grid* map_;
+  std::vector<int> tiles_before_;  // by word of the grid
+  std::vector<Point> points_;
+  std::vector<int> rooms_;
+  std::vector<int> room_sizes_;
+};
+
+}  // namespace seize

@@ -1,0 +1,356 @@
+#include "engine/rules/game.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cassert>
+#include <limits>
+
+#include "engine/rules/stage_file.hpp"
+#include "support/text.hpp"
+
+namespace seize {
+namespace {
+
+constexpr std::size_t index_of(Side side) { return static_cast<std::size_t>(side); }
+
+void spend(int& uses) {
+  if (uses != unlimited) --uses;
+}
+
+}  // namespace
+
+Position start_position(const Stage& stage) {
+  Position position;
+  position.reserve(stage.units.size());
+  for (const Unit& unit : stage.units) {
+    position.push_back({unit.at, unit.hp, unit.uses, unit.heal_uses, unit.patient});
+  }
+  return position;
+}
+
+Game::Game(const Stage& stage, const Board& board, Idlers idlers)
+    : stage_(&stage),
+      board_(&board),
+      lord_(stage.find_lord()),
+      leader_(stage.find_leader()),
+      room_players_(board.room_count()),
+      occupants_(board.tile_count(), no_unit),
+      flooded_(board.tile_count()) {
+  for (UnitId id = 0; id < stage.unit_count(); ++id) {
+    sides_[index_of(unit(id).side)].push_back(id);
+    if (unit(id).is_player()) room_players_[board.room_at(unit(id).at)].push_back(id);
+  }
+  for (auto& players : room_players_) {
+    std::ranges::sort(players, [this](UnitId a, UnitId b) { return is_better_target(a, b); });
+  }
+  if (idlers == Idlers::skipped) agenda_.emplace(stage);
+  set_position(start_position(stage));
+}
+
+void Game::set_position(const Position& position) {
+  for (const UnitState& old : position_) {
+    if (old.alive()) occupants_[board_->tile_at(old.at)] = no_unit;
+  }
+  position_ = position;
+  living_ = {};
+  acted_.clear();
+  for (UnitId id = 0; id < stage_->unit_count(); ++id) {
+    if (!position_[id].alive()) continue;
+    occupants_[board_->tile_at(position_[id].at)] = id;
+    ++living_[index_of(unit(id).side)];
+    if (position_[id].acted) acted_.push_back(id);
+    if (agenda_ && !unit(id).is_player()) agenda_->wake(id);
+  }
+  judge();
+}
+
+// Board and units
+
+UnitId Game::unit_at(Point p) const {
+  const Tile tile = board_->tile_at(p);
+  return tile == no_tile ? no_unit : occupants_[tile];
+}
+
+bool Game::is_armed(UnitId id) const { return !unit(id).range.empty() && position_[id].uses != 0; }
+
+bool Game::has_staff(UnitId id) const { return unit(id).heal > 0 && position_[id].heal_uses != 0; }
+
+// No unit farther than this can be attacked by `id` in one turn, or stand in its way.
+int Game::reach(UnitId id) const {
+  const int longest_path = board_->room_size(board_->room_at(unit(id).at)) - 1;
+  return std::min(unit(id).mov, longest_path) + unit(id).range.max;
+}
+
+// The living units of a side within `radius`, by whichever is shorter: the list or the tiles.
+std::vector<UnitId> Game::units_near(Point centre, int radius, Side side) const {
+  std::vector<UnitId> found;
+  const std::vector<UnitId>& all = sides_[index_of(side)];
+  if (2.0 * radius * radius >= static_cast<double>(all.size())) {
+    for (const UnitId id : all) {
+      if (position_[id].alive() && distance(position_[id].at, centre) <= radius) {
+        found.push_back(id);
+      }
+    }
+    return found;
+  }
+  for (int dy = -radius; dy <= radius; ++dy) {
+    for (int span = radius - std::abs(dy), dx = -span; dx <= span; ++dx) {
+      const UnitId id = unit_at(centre + Point{dx, dy});
+      if (id != no_unit && unit(id).side == side) found.push_back(id);
+    }
+  }
+  return found;
+}
+
+// Lists in flood_ the tiles within `steps`, in the order of their first paths, up to `goal`.
+template <class MayEnter>
+void Game::flood(Point from, int steps, Tile goal, MayEnter may_enter) const {
+  flood_.assign(1, {board_->tile_at(from), 0, -1});
+  flooded_[flood_[0].tile] = 1;
+  for (int head = 0; head < std::ssize(flood_) && flood_[head].length < steps; ++head) {
+    for (const Tile next : board_->neighbours(flood_[head].tile)) {
+      if (flood_.back().tile == goal) break;
+      if (next == no_tile || flooded_[next] != 0 || !may_enter(next)) continue;
+      flooded_[next] = 1;
+      flood_.push_back({next, flood_[head].length + 1, head});
+    }
+  }
+  for (const Step& step : flood_) flooded_[step.tile] = 0;
+}
+
+std::vector<Point> Game::destinations(UnitId id) const {
+  flood(position_[id].at, unit(id).mov, no_tile,
+        [&](Tile tile) { return occupants_[tile] == no_unit || !hostile(id, occupants_[tile]); });
+  std::vector<Point> ends;
+  ends.reserve(flood_.size());
+  for (const Step& step : flood_) {
+    const UnitId occupant = occupants_[step.tile];
+    if (occupant == no_unit || occupant == id) ends.push_back(board_->point(step.tile));
+  }
+  return ends;
+}
+
+// The player phase
+
+std::vector<Action> Game::legal_actions(UnitId id) const {
+  std::vector<Action> actions;
+  if (!position_[id].alive() || position_[id].acted) return actions;
+  const Unit& actor = unit(id);
+  for (const Point to : destinations(id)) {
+    actions.push_back({id, to});
+    if (is_armed(id)) {
+      for (const UnitId enemy : units_near(to, actor.range.max, Side::enemy)) {
+        if (!actor.range.contains(distance(to, position_[enemy].at))) continue;
+        actions.push_back({id, to, Deed::attack, enemy});
+      }
+    }
+    if (!has_staff(id)) continue;
+    for (const UnitId ally : units_near(to, actor.heal_range.max, Side::player)) {
+      if (ally == id || position_[ally].hp == unit(ally).max_hp) continue;
+      if (!actor.heal_range.contains(distance(to, position_[ally].at))) continue;
+      actions.push_back({id, to, Deed::heal, ally});
+    }
+  }
+  return actions;
+}
+
+std::optional<std::string> Game::why_illegal(const Action& action) const {
+  if (!unit(action.unit).is_player()) return "is an enemy, and a plan moves only player units";
+  if (!position_[action.unit].alive()) return "is dead";
+  if (position_[action.unit].acted) return "has already acted in this round";
+  if (auto rule = why_illegal_move(action)) return rule;
+  return action.deed == Deed::none ? std::nullopt : why_illegal_deed(action);
+}
+
+std::optional<std::string> Game::why_illegal_move(const Action& action) const {
+  const std::vector<Point> ends = destinations(action.unit);
+  if (std::ranges::find(ends, action.to) != ends.end()) return std::nullopt;
+  const std::string refusal = fmt::format("cannot move to ({}, {}): ", action.to.x, action.to.y);
+  if (!stage_->map.is_floor(action.to)) return refusal + "it is a wall";
+  if (const UnitId other = unit_at(action.to); other != no_unit) {
+    return refusal + quote(unit(other).name) + " stands there";
+  }
+  const Point from = position_[action.unit].at;
+  return refusal + fmt::format("no path of at most {} from ({}, {}) avoids walls and enemies",
+                               counted(unit(action.unit).mov, "step"), from.x, from.y);
+}
+
+std::optional<std::string> Game::why_illegal_deed(const Action& action) const {
+  const bool attacks = action.deed == Deed::attack;
+  const Unit& target = unit(action.target);
+  const auto refuse = [&](std::string_view rule) {
+    return fmt::format("cannot {} {}: {}", attacks ? "attack" : "heal", quote(target.name), rule);
+  };
+  if (attacks && !is_armed(action.unit)) return refuse("it has no weapon with a use left");
+  if (attacks && target.is_player()) return refuse("the target is not an enemy");
+  if (!attacks && !has_staff(action.unit)) return refuse("it has no staff with a use left");
+  if (!attacks && (!target.is_player() || action.target == action.unit)) {
+    return refuse("the target is not another player unit");
+  }
+  if (!position_[action.target].alive()) return refuse("the target is dead");
+  if (!attacks && position_[action.target].hp == target.max_hp) {
+    return refuse("the target is at full HP");
+  }
+  const Range range = attacks ? unit(action.unit).range : unit(action.unit).heal_range;
+  const int gap = distance(action.to, position_[action.target].at);
+  if (range.contains(gap)) return std::nullopt;
+  return refuse(fmt::format("the distance is {}, out of range {}", gap, to_string(range)));
+}
+
+void Game::play(const Action& action) {
+  assert(outcome_ == Outcome::open && !why_illegal(action));
+  position_[action.unit].acted = true;
+  acted_.push_back(action.unit);
+  move(action.unit, action.to);
+  judge();
+  if (outcome_ != Outcome::open) return;
+  if (action.deed == Deed::attack) fight(action.unit, action.target);
+  if (action.deed == Deed::heal) heal(action.unit, action.target);
+}
+
+// The enemy phase
+
+void Game::enemy_phase() {
+  assert(outcome_ == Outcome::open);
+  for (const UnitId id : acted_) position_[id].acted = false;
+  acted_.clear();
+  if (!agenda_) {
+    for (const UnitId enemy : sides_[index_of(Side::enemy)]) take_turn(enemy);
+    return;
+  }
+  for (UnitId enemy = no_unit; (enemy = agenda_->next_awake(enemy)) != no_unit;) take_turn(enemy);
+}
+
+void Game::take_turn(UnitId enemy) {
+  if (outcome_ != Outcome::open || !position_[enemy].alive()) return;
+  if (try_attack(enemy) || try_chase(enemy)) return;
+  if (agenda_) agenda_->sleep(enemy, position_[enemy].at, reach(enemy));
+}
+
+bool Game::is_better_target(UnitId a, UnitId b) const {
+  return std::pair(unit(a).def, a) < std::pair(unit(b).def, b);
+}
+
+bool Game::try_attack(UnitId enemy) {
+  if (!is_armed(enemy)) return false;
+  std::vector<UnitId> targets = units_near(position_[enemy].at, reach(enemy), Side::player);
+  if (targets.empty()) return false;
+  std::ranges::sort(targets, [this](UnitId a, UnitId b) { return is_better_target(a, b); });
+  const std::vector<Point> ends = destinations(enemy);
+  for (const UnitId target : targets) {
+    for (const Point end : ends) {
+      if (!unit(enemy).range.contains(distance(end, position_[target].at))) continue;
+      move(enemy, end);
+      fight(enemy, target);
+      return true;
+    }
+  }
+  return false;
+}
+
+bool Game::try_chase(UnitId enemy) {
+  if (position_[enemy].patient) return false;
+  const auto& players = room_players_[board_->room_at(position_[enemy].at)];
+  const auto target =
+      std::ranges::find_if(players, [&](UnitId id) { return position_[id].alive(); });
+  if (target == players.end()) return false;
+
+  flood(position_[enemy].at, std::numeric_limits<int>::max(),
+        board_->tile_at(position_[*target].at), [](Tile) { return true; });
+  std::vector<Tile> path(flood_.back().length + 1);
+  for (int step = std::ssize(flood_) - 1; step >= 0; step = flood_[step].previous) {
+    path[flood_[step].length] = flood_[step].tile;
+  }
+  const auto holds_player = [&](Tile tile) {
+    return occupants_[tile] != no_unit && unit(occupants_[tile]).is_player();
+  };
+  int steps = 0;
+  while (steps < unit(enemy).mov && !holds_player(path[steps + 1])) ++steps;
+  while (steps > 0 && occupants_[path[steps]] != no_unit) --steps;
+  move(enemy, board_->point(path[steps]));
+  return true;
+}
+
+// Effects
+
+void Game::move(UnitId id, Point to) {
+  const Point from = position_[id].at;
+  if (from == to) return;
+  occupants_[board_->tile_at(from)] = no_unit;
+  occupants_[board_->tile_at(to)] = id;
+  position_[id].at = to;
+  if (events_ != nullptr) events_->push_back({Event::Kind::move, id, no_unit, from, to});
+  if (!agenda_) return;
+  agenda_->disturb(from);
+  agenda_->disturb(to);
+}
+
+void Game::fight(UnitId attacker, UnitId defender) {
+  const UnitId enemy = unit(attacker).is_player() ? defender : attacker;
+  if (!room_players_[board_->room_at(position_[enemy].at)].empty()) {
+    position_[enemy].patient = false;
+  }
+  if (agenda_) agenda_->wake(enemy);
+
+  const int gap = distance(position_[attacker].at, position_[defender].at);
+  strike(attacker, defender, Event::Kind::attack);
+  if (stage_->counters && position_[defender].alive() && is_armed(defender) &&
+      unit(defender).range.contains(gap)) {
+    strike(defender, attacker, Event::Kind::counter);
+  }
+}
+
+void Game::strike(UnitId striker, UnitId victim, Event::Kind kind) {
+  spend(position_[striker].uses);
+  UnitState& hit = position_[victim];
+  hit.hp = std::max(0, hit.hp - damage(unit(striker), unit(victim)));
+  if (events_ != nullptr) {
+    events_->push_back({kind, striker, victim, position_[striker].at, hit.at, hit.hp});
+  }
+  if (!hit.alive()) remove(victim);
+}
+
+void Game::heal(UnitId healer, UnitId patient) {
+  spend(position_[healer].heal_uses);
+  UnitState& healed = position_[patient];
+  healed.hp = std::min(unit(patient).max_hp, healed.hp + unit(healer).heal);
+  if (events_ == nullptr) return;
+  events_->push_back(
+      {Event::Kind::heal, healer, patient, position_[healer].at, healed.at, healed.hp});
+}
+
+void Game::remove(UnitId id) {
+  const Point at = position_[id].at;
+  occupants_[board_->tile_at(at)] = no_unit;
+  position_[id] = {};
+  --living_[index_of(unit(id).side)];
+  if (agenda_) {
+    if (!unit(id).is_player()) agenda_->drop(id);
+    agenda_->disturb(at);
+  }
+  judge();
+}
+
+void Game::judge() {
+  const auto won = [&] {
+    switch (stage_->objective) {
+      case Objective::seize:
+        return position_[lord_].at == *stage_->throne;
+      case Objective::rout:
+        return living_[index_of(Side::enemy)] == 0;
+      case Objective::leader:
+        return !position_[leader_].alive();
+    }
+    return false;
+  };
+  const bool lost =
+      living_[index_of(Side::player)] == 0 || (lord_ != no_unit && !position_[lord_].alive());
+  if (lost) {
+    outcome_ = Outcome::loss;
+  } else {
+    outcome_ = won() ? Outcome::win : Outcome::open;
+  }
+}
+
+}  // namespace seize

@@ -1,0 +1,82 @@
+#include "engine/rules/replay.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <stdexcept>
+#include <utility>
+
+#include "engine/rules/plan_file.hpp"
+#include "support/text.hpp"
+
+namespace seize {
+
+std::string_view to_string(ReplayResult::Verdict verdict) {
+  constexpr std::array names{"win", "illegal", "no-win"};
+  return names.at(static_cast<std::size_t>(verdict));
+}
+
+void Replay::end_round() {
+  if (std::exchange(in_round_, false) && !done()) game_.enemy_phase();
+}
+
+void Replay::begin_round() {
+  end_round();
+  if (done()) return;
+  if (round_ == game_.stage().rounds) {
+    ended_ = {ReplayResult::Verdict::no_win, round_,
+              "not won within the limit of " + counted(round_, "round")};
+    return;
+  }
+  ++round_;
+  in_round_ = true;
+  if (copy_ != nullptr) copy_->begin_round();
+}
+
+void Replay::add(const Action& action) {
+  if (done()) return;
+  if (!in_round_) throw std::logic_error("a plan has an action before its first round");
+  if (const auto rule = game_.why_illegal(action)) {
+    const std::string& name = game_.stage().units[action.unit].name;
+    ended_ = {ReplayResult::Verdict::illegal, round_,
+              fmt::format("round {}: {} {}", round_, quote(name), *rule)};
+    return;
+  }
+  game_.play(action);
+  if (copy_ != nullptr) copy_->add(action);
+}
+
+ReplayResult Replay::finish() {
+  end_round();
+  if (ended_) return *ended_;
+  if (game_.outcome() == Outcome::win) return {ReplayResult::Verdict::win, round_, ""};
+  if (game_.outcome() == Outcome::open) {
+    return {ReplayResult::Verdict::no_win, round_,
+            "the plan ends after " + counted(round_, "round") + " without a win"};
+  }
+  const UnitId lord = game_.stage().find_lord();
+  const std::string fallen = lord == no_unit ? "the last player unit"
+                                             : "the lord " + quote(game_.stage().units[lord].name);
+  return {ReplayResult::Verdict::no_win, round_, fmt::format("round {}: {} dies", round_, fallen)};
+}
+
+ReplayResult replay(const Stage& stage, const PlanSource& plan) {
+  const Board board(stage.map);
+  Replay replayer(stage, board);
+  plan(replayer);
+  return replayer.finish();
+}
+
+Rounds certify(const Stage& stage, const PlanSource& plan, OutputFile* file) {
+  const Board board(stage.map);
+  Replay replayer(stage, board);
+  std::optional<PlanWriter> writer;
+  if (file != nullptr) replayer.forward_to(&writer.emplace(stage, *file));
+  plan(replayer);
+  const ReplayResult result = replayer.finish();
+  if (!result.won()) throw std::logic_error("our plan fails its replay: " + result.reason);
+  if (file != nullptr) file->commit();
+  return result.rounds;
+}
+
+}  // namespace seize

@@ -1,0 +1,58 @@
+// Checks a streamed plan with the reference rules.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "engine/rules/game.hpp"
+#include "support/output_file.hpp"
+
+namespace seize {
+
+struct ReplayResult {
+  enum class Verdict : std::uint8_t { win, illegal, no_win };
+
+  Verdict verdict = Verdict::no_win;
+  Rounds rounds = 0;   // the round in which the replay ended
+  std::string reason;  // unless a win: the round, and the unit and rule if there is one
+
+  [[nodiscard]] bool won() const { return verdict == Verdict::win; }
+};
+
+[[nodiscard]] std::string_view to_string(ReplayResult::Verdict verdict);
+
+// The round limit is the stage's.
+class Replay final : public PlanSink {
+ public:
+  Replay(const Stage& stage, const Board& board) : game_(stage, board) {}
+
+  void begin_round() override;
+  void add(const Action& action) override;
+  [[nodiscard]] bool done() const override { return ended_ || game_.outcome() != Outcome::open; }
+
+  // Plays the last round's enemy phase and gives the verdict.
+  [[nodiscard]] ReplayResult finish();
+
+  [[nodiscard]] Game& game() { return game_; }
+  // Copies to `sink` all that is played from now on.
+  void forward_to(PlanSink* sink) { copy_ = sink; }
+
+ private:
+  void end_round();
+
+  Game game_;
+  PlanSink* copy_ = nullptr;
+  Rounds round_ = 0;
+  bool in_round_ = false;
+  std::optional<ReplayResult> ended_;  // by an illegal action or the round limit
+};
+
+[[nodiscard]] ReplayResult replay(const Stage& stage, const PlanSource& plan);
+
+// For plans that we made: replays one, writes it to `file` unless that is null, and returns its
+// rounds. A plan that does not win is our fault, so it throws std::logic_error with nothing
+// written.
+Rounds certify(const Stage& stage, const PlanSource& plan, OutputFile* file = nullptr);
+
+}  // namespace seize

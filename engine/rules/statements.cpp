@@ -1,0 +1,52 @@
+#include "engine/rules/statements.hpp"
+
+#include <fmt/core.h>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace seize {
+
+std::optional<std::string_view> next_statement(LineReader& input) {
+  while (const auto line = input.next()) {
+    const std::string_view statement = trim(line->substr(0, line->find(';')));
+    if (!statement.empty()) return statement;
+  }
+  return std::nullopt;
+}
+
+void read_header(LineReader& input, std::string_view format) {
+  const auto statement = next_statement(input);
+  if (!statement) {
+    throw InputError(input.name(), 1,
+                     fmt::format("the file is empty; a {0} starts with '{0} 1'", format));
+  }
+  std::string_view rest = *statement;
+  const bool named = equals_ignoring_case(take_word(rest), format);
+  const auto version = parse_integer(take_word(rest));
+  if (!named || !version) {
+    input.fail(fmt::format("a {0} starts with '{0} 1', not {1}; put ';' before a title", format,
+                           quote(*statement)));
+  }
+  if (*version != 1) {
+    input.fail(fmt::format("{} version {} is unknown; this release reads 1", format, *version));
+  }
+  expect_line_end(input, rest);
+}
+
+std::int64_t read_number(const LineReader& input, std::string_view word, std::string_view what,
+                         std::int64_t least, std::int64_t most) {
+  if (word.empty()) input.fail(fmt::format("{} is missing", what));
+  const auto value = parse_integer(word);
+  if (!value || *value < least || *value > most) {
+    input.fail(fmt::format("{} must be a whole number from {} to {}, not {}", what, least, most,
+                           quote(word)));
+  }
+  return *value;
+}
+
+void expect_line_end(const LineReader& input, std::string_view rest) {
+  if (!trim(rest).empty()) input.fail("unexpected " + quote(trim(rest)) + " at the line's end");
+}
+
+}  // namespace seize

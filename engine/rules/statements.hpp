@@ -1,0 +1,26 @@
+// What stage and plan files share: comments, blank lines, the header and numbers.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "support/line_reader.hpp"
+
+namespace seize {
+
+// The next line that says something, without its comment and the white space around it.
+[[nodiscard]] std::optional<std::string_view> next_statement(LineReader& input);
+
+// Reads the first statement, which must be "FORMAT 1".
+void read_header(LineReader& input, std::string_view format);
+
+// Fails at the current line unless `word` is a whole number from `least` to `most`.
+[[nodiscard]] std::int64_t read_number(const LineReader& input, std::string_view word,
+                                       std::string_view what, std::int64_t least,
+                                       std::int64_t most);
+
+// Fails at the current line if `rest` holds a word.
+void expect_line_end(const LineReader& input, std::string_view rest);
+
+}  // namespace seize
