@@ -1,0 +1,5 @@
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cpp)
+  find_package(benchmark REQUIRED)
+  seize_program(kernels kernels.cpp seize_knapsack benchmark::benchmark nlohmann_json::nlohmann_json)
+endif()
+seize_subdirectories()

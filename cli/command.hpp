@@ -1,0 +1,84 @@
+// The option table. A command declares its operands and options once, in its own file under
+// commands/; parsing, --help, the man page and shell completion all come from that.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace seize::cli {
+
+enum class Exit : std::uint8_t {
+  answered = 0,
+  check_failed = 1,
+  bad_input = 2,
+  undecided = 3,
+  sat_win = 10,  // only with --sat-exit-codes
+  sat_loss = 20,
+};
+
+struct Option {
+  std::string name;   // "--rounds", or "STAGE" for an operand
+  std::string value;  // "K", "FILE", "DIR"; empty for a flag or an operand
+  std::string help;
+  std::string fallback;              // the value when none is given
+  std::vector<std::string> choices;  // if any, the only values allowed
+  char letter = 0;                   // 'o' for -o
+  bool required = false;
+  bool repeats = false;
+
+  [[nodiscard]] bool is_operand() const { return !name.starts_with('-'); }
+  [[nodiscard]] bool is_flag() const { return !is_operand() && value.empty(); }
+};
+
+// A parsed command line, by Option::name. A value of the wrong form throws UserError.
+class Arguments {
+ public:
+  using Values = std::map<std::string, std::vector<std::string>, std::less<>>;
+  Arguments(Values given, Values fallbacks);
+
+  // Did the user give it?
+  [[nodiscard]] bool has(std::string_view name) const;
+  // Every value of an option that repeats.
+  [[nodiscard]] std::vector<std::string> all(std::string_view name) const;
+
+  // These need a value, given or fallback.
+  [[nodiscard]] const std::string& text(std::string_view name) const;
+  [[nodiscard]] std::int64_t integer(
+      std::string_view name, std::int64_t least = 0,
+      std::int64_t most = std::numeric_limits<std::int64_t>::max()) const;
+  [[nodiscard]] double seconds(std::string_view name) const;
+  [[nodiscard]] std::uint64_t bytes(std::string_view name) const;
+
+ private:
+  Values given_;
+  Values fallbacks_;
+};
+
+// The headings of --help, in order.
+enum class Topic : std::uint8_t { stages, reductions, experiments, planners, setup };
+
+struct Command {
+  std::string name;  // "solve", or two words: "reduce sat"
+  Topic topic = Topic::stages;
+  std::string summary;  // one line
+  std::string details;  // a paragraph for its --help
+  std::vector<Option> options;
+  std::vector<std::string> examples;  // whole command lines
+  Exit (*run)(const Arguments&) = nullptr;
+};
+
+// A command's file defines one of these at namespace scope.
+struct Registration {
+  explicit Registration(Command command);
+};
+
+// By topic, then name.
+[[nodiscard]] const std::vector<Command>& commands();
+[[nodiscard]] std::string_view heading(Topic topic);
+
+}  // namespace seize::cli

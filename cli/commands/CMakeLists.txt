@@ -1,0 +1,5 @@
+seize_sources(sources)
+add_executable(seize ${sources})
+seize_configure(seize)
+set_target_properties(seize PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_options(seize PRIVATE -O1)

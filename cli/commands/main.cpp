@@ -1,0 +1,56 @@
+// The seize program: runs one command, and turns what goes wrong into a message and a status.
+#include <csignal>
+#include <cstdio>
+#include <exception>
+#include <new>
+
+#include "cli/console.hpp"
+#include "cli/help.hpp"
+#include "cli/parser.hpp"
+#include "cli/version.hpp"
+#include "support/error.hpp"
+
+namespace seize::cli {
+namespace {
+
+Exit dispatch(const std::vector<std::string>& words) {
+  if (words.size() == 1 && words[0] == "--version") {
+    print(version_report());
+    return Exit::answered;
+  }
+  const Invocation invocation = parse_command_line(words);
+  if (invocation.wants_help) {
+    print(invocation.command != nullptr ? command_help(*invocation.command) : program_help());
+    return Exit::answered;
+  }
+  if (invocation.command == nullptr) {
+    std::fputs(program_help().c_str(), stderr);
+    return Exit::bad_input;
+  }
+  return invocation.command->run(invocation.arguments);
+}
+
+Exit run_program(const std::vector<std::string>& words) {
+  try {
+    return dispatch(words);
+  } catch (const UserError& error) {
+    inform(error.what());
+    return Exit::bad_input;
+  } catch (const std::bad_alloc&) {
+    inform("out of memory");
+    return Exit::undecided;
+  } catch (const std::exception& error) {
+    inform(std::string("internal check failed: ") + error.what());
+    return Exit::check_failed;
+  }
+}
+
+}  // namespace
+}  // namespace seize::cli
+
+int main(int argc, char** argv) {
+  // A closed pipe or a file past its size limit is then an error with a message.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  return static_cast<int>(seize::cli::run_program({argv + 1, argv + argc}));
+}

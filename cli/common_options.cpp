@@ -1,0 +1,62 @@
+#include "cli/common_options.hpp"
+
+#include <utility>
+
+#include "support/resources.hpp"
+#include "support/text.hpp"
+
+namespace seize::cli {
+
+Option operand(std::string name, std::string help) {
+  return {.name = std::move(name), .help = std::move(help), .required = true};
+}
+
+Option stage_operand() { return operand("STAGE", "a stage file, or - for standard input"); }
+
+Option json_option() { return {"--json", "", "print the result as JSON"}; }
+
+Option output_option(std::string help) {
+  return {.name = "--output",
+          .value = "FILE",
+          .help = std::move(help),
+          .letter = 'o',
+          .required = true};
+}
+
+Option rounds_option() {
+  return {"--rounds", "K", "allow at most K rounds, whatever the file says; 'none' for no limit"};
+}
+
+Option threads_option() {
+  return {"--threads", "N", "threads to use (default: the CPUs that this process may use)"};
+}
+
+Option memory_option() {
+  return {"--memory", "SIZE",
+          "memory to use, such as 512M or 1.5G (default: most of what is allowed)"};
+}
+
+Option time_limit_option() {
+  return {"--time-limit", "SECONDS", "give up after this much wall time; may be fractional"};
+}
+
+Limits read_limits(const Arguments& arguments) {
+  constexpr int max_threads = 4096;
+  Limits limits;
+  limits.threads = arguments.has("--threads")
+                       ? static_cast<unsigned>(arguments.integer("--threads", 1, max_threads))
+                       : default_threads();
+  limits.memory_bytes =
+      arguments.has("--memory") ? arguments.bytes("--memory") : default_memory_bytes();
+  if (arguments.has("--time-limit")) limits.seconds = arguments.seconds("--time-limit");
+  return limits;
+}
+
+std::optional<std::uint64_t> read_rounds(const Arguments& arguments,
+                                         std::optional<std::uint64_t> from_file) {
+  if (!arguments.has("--rounds")) return from_file;
+  if (equals_ignoring_case(arguments.text("--rounds"), "none")) return std::nullopt;
+  return arguments.integer("--rounds");
+}
+
+}  // namespace seize::cli

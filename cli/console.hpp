@@ -1,0 +1,21 @@
+// Results go to standard output; warnings and progress go to standard error.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string_view>
+
+namespace seize::cli {
+
+using Json = nlohmann::ordered_json;
+
+// Writes at once. A full disk or a closed pipe throws OutputError.
+void print(std::string_view text);
+// One line. Bytes that are not UTF-8 become U+FFFD.
+void print_json(const Json& value);
+
+// "seize: warning: ..."
+void warn(std::string_view message);
+// "seize: ..."
+void inform(std::string_view message);
+
+}  // namespace seize::cli

@@ -1,0 +1,14 @@
+// What this build is.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace seize::cli {
+
+// "0.1.0"
+[[nodiscard]] std::string_view version();
+// The text of --version.
+[[nodiscard]] std::string version_report();
+
+}  // namespace seize::cli
