@@ -1,0 +1,2 @@
+seize_library(formula seize_support cadical::cadical)
+seize_subdirectories()

@@ -1,0 +1,33 @@
+// DIMACS CNF and QDIMACS, read as they are published (docs/sat.md lists the quirks).
+//
+// The reader drops nothing: repeated literals, tautologies, empty clauses and empty blocks stay as
+// written, and a header that miscounts only earns a warning.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reductions/formula.hpp"
+#include "support/line_reader.hpp"
+
+namespace seize::reductions {
+
+// Stated limits.
+inline constexpr int max_dimacs_variable = 1'000'000'000;
+inline constexpr int max_dimacs_numbers = 1 << 23;  // in all clauses and blocks, zeros included
+
+struct DimacsFile {
+  Formula formula;
+  std::vector<std::string> warnings;  // each worded "FILE:LINE: CAUSE"
+};
+
+// Each throws InputError for a file that is malformed or ambiguous. "-" is standard input.
+[[nodiscard]] DimacsFile read_dimacs(LineReader& input);
+[[nodiscard]] DimacsFile load_dimacs(const std::string& path);
+[[nodiscard]] DimacsFile parse_dimacs(std::string text);
+
+// QDIMACS if there is a prefix. Each line of `comment` becomes a comment at the top.
+[[nodiscard]] std::string format_dimacs(const Formula& formula, std::string_view comment = "");
+
+}  // namespace seize::reductions
