@@ -1,0 +1,82 @@
+// A 0-1 problem seen from its greedy packing, which takes items in order of efficiency up to the
+// first that does not fit: the critical item. Any other packing is a list of flips from that one.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "knapsack/checks.hpp"
+
+namespace seize::knapsack::exact {
+
+struct Entry : Item {
+  std::size_t id = 0;  // The index in the caller's list.
+};
+
+// The ids of items whose place is reversed. One listed twice is back where it was.
+using Flips = std::vector<std::size_t>;
+
+// The best packing found so far. The methods look only for better ones.
+struct Incumbent {
+  std::int64_t profit = 0;
+  Flips flips;
+};
+
+struct Greedy {
+  std::size_t count = 0;
+  Wide profit = 0;
+  std::int64_t room = 0;  // What is left of the capacity.
+};
+
+// Moves the greedy packing to the front, with the critical item (if any) next, in linear time.
+Greedy partition_greedy(std::span<Entry> entries, std::int64_t capacity);
+
+// What is left to decide once the bounds have settled what they can.
+struct Remainder {
+  std::vector<Entry> entries;
+  std::int64_t capacity = 0;
+  Incumbent settled;  // The packing with none of these entries.
+};
+
+class Problem {
+ public:
+  // Every entry has a positive profit and weight, and fits. They do not all fit together.
+  Problem(std::vector<Entry> entries, std::int64_t capacity);
+
+  [[nodiscard]] std::int64_t capacity() const { return capacity_; }
+  [[nodiscard]] std::int64_t greedy_profit() const { return greedy_profit_; }
+  [[nodiscard]] std::int64_t greedy_room() const { return greedy_room_; }
+  [[nodiscard]] std::span<const Entry> packed() const { return {entries_.data(), packed_count_}; }
+  [[nodiscard]] std::span<const Entry> left_out() const {
+    return std::span(entries_).subspan(packed_count_);
+  }
+  [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
+
+  // Dantzig's bound: the optimum if a fraction of the critical item could be taken.
+  [[nodiscard]] std::int64_t fractional_bound() const;
+
+  // False if no packing that makes this change to the greedy one (negative for a removal) beats
+  // `profit`. Whatever else is removed is at least as efficient as the critical item, and whatever
+  // is added at most as efficient, so its efficiency prices the room (Dembo and Hammer).
+  [[nodiscard]] bool may_improve(const Item& change, std::int64_t profit) const {
+    return (Wide{greedy_profit_} + change.profit - profit - 1) * critical_.weight >=
+           (Wide{change.weight} - greedy_room_) * critical_.profit;
+  }
+
+  // Holds every packing that beats `profit`.
+  [[nodiscard]] Remainder remainder(std::int64_t profit) const;
+
+ private:
+  std::vector<Entry> entries_;
+  std::int64_t capacity_;
+  std::size_t packed_count_ = 0;
+  std::int64_t greedy_profit_ = 0;
+  std::int64_t greedy_room_ = 0;
+  Item critical_;
+};
+
+[[nodiscard]] inline Item removal(const Item& item) { return {-item.profit, -item.weight}; }
+
+}  // namespace seize::knapsack::exact

@@ -1,0 +1,123 @@
+#include "knapsack/exact/states.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "knapsack/checks.hpp"
+
+namespace seize::knapsack::exact {
+namespace {
+
+constexpr std::size_t trail_steps = 32;
+constexpr std::size_t least_buffer_states = 32;
+
+// `chosen` where the mask is set, else `other`.
+template <typename Word>
+Word blend(Word other, Word chosen, std::uint64_t mask) {
+  return other ^ ((other ^ chosen) & static_cast<Word>(mask));
+}
+
+// Merges the states with the first `changed` of them moved by `change`, dropping the dominated.
+// Which side comes next is as good as random, so the main loop picks it with a mask, not a branch.
+std::size_t merge_moved(std::span<const State> in, std::size_t changed, const State change,
+                        State* const out) {
+  State* next = out;
+  std::int64_t best = -1;
+  const auto emit = [&](const State& state) {
+    *next = state;
+    next += state.profit > best ? 1 : 0;
+    best = std::max(best, state.profit);
+  };
+  const auto moved = [change](const State& state) {
+    return State{state.weight + change.weight, state.profit + change.profit,
+                 state.trail | change.trail};
+  };
+
+  const State* stay = in.data();
+  const State* move = in.data();
+  const State* const stay_end = stay + in.size();
+  const State* const move_end = move + changed;
+  while (stay != stay_end && move != move_end) {
+    const State old = *stay;
+    const State fresh = moved(*move);
+    // At equal weights both sides advance, and the more profitable state stands for the two.
+    const bool stay_advances = old.weight <= fresh.weight;
+    const bool move_advances = fresh.weight <= old.weight;
+    const bool fresh_wins = fresh.weight - (fresh.profit > old.profit ? 1 : 0) < old.weight;
+    const std::uint64_t mask = fresh_wins ? ~std::uint64_t{0} : 0;
+    emit({std::min(old.weight, fresh.weight), blend(old.profit, fresh.profit, mask),
+          blend(old.trail, fresh.trail, mask)});
+    stay += stay_advances ? 1 : 0;
+    move += move_advances ? 1 : 0;
+  }
+  std::for_each(stay, stay_end, emit);
+  std::for_each(move, move_end, [&](const State& state) { emit(moved(state)); });
+  return static_cast<std::size_t>(next - out);
+}
+
+}  // namespace
+
+StateList::StateList(const Item& start, std::uint64_t memory_bytes)
+    : states_{{start.weight, start.profit, 0}}, memory_bytes_(memory_bytes) {}
+
+void StateList::branch(const Item& change, std::int64_t max_weight, std::size_t label) {
+  const std::size_t step = labels_.size() % trail_steps;
+  if (step == 0 && !labels_.empty()) archive();
+  labels_.push_back(label);
+
+  const auto fits = [&](const State& state) {
+    return Wide{state.weight} + change.weight <= max_weight;
+  };
+  const auto changed =
+      static_cast<std::size_t>(std::ranges::partition_point(states(), fits) - states().begin());
+  make_room(size_ + changed);
+  size_ = merge_moved(states(), changed, {change.weight, change.profit, std::uint64_t{1} << step},
+                      spare_.data());
+  states_.swap(spare_);
+}
+
+std::uint64_t StateList::bytes() const {
+  return (states_.size() + spare_.size()) * sizeof(State) + archived_bytes_;
+}
+
+const State* StateList::best_within(std::int64_t weight) const {
+  const auto heavier = std::ranges::upper_bound(states(), weight, {}, &State::weight);
+  return heavier == states().begin() ? nullptr : &*(heavier - 1);
+}
+
+std::vector<std::size_t> StateList::labels_taken(const State& state) const {
+  std::vector<std::size_t> labels;
+  std::uint64_t trail = state.trail;
+  for (std::size_t block = archives_.size();; --block) {
+    for (auto bits = static_cast<std::uint32_t>(trail); bits != 0; bits &= bits - 1) {
+      const auto step = static_cast<std::size_t>(std::countr_zero(bits));
+      labels.push_back(labels_[block * trail_steps + step]);
+    }
+    if (block == 0) return labels;
+    trail = archives_[block - 1][trail >> trail_steps];
+  }
+}
+
+void StateList::archive() {
+  archived_bytes_ += size_ * sizeof(std::uint64_t);
+  if (bytes() > memory_bytes_ || size_ > UINT32_MAX) {
+    throw LimitReached(LimitReached::Cause::memory);
+  }
+  std::vector<std::uint64_t>& trails = archives_.emplace_back(size_);
+  for (std::size_t i = 0; i < size_; ++i) {
+    trails[i] = states_[i].trail;
+    states_[i].trail = std::uint64_t{i} << trail_steps;
+  }
+}
+
+void StateList::make_room(std::size_t states) {
+  if (states <= spare_.size()) return;
+  const std::size_t roomy = std::max(states + states / 2, least_buffer_states);
+  spare_ = std::vector<State>();  // Freed first, so that old and new never add up.
+  if (bytes() + roomy * sizeof(State) > memory_bytes_) {
+    throw LimitReached(LimitReached::Cause::memory);
+  }
+  spare_.resize(roomy);
+}
+
+}  // namespace seize::knapsack::exact

@@ -1,0 +1,39 @@
+// 0-1 knapsack instances in the four published formats, told apart by their content:
+//
+//   plain     `n capacity`, n rows `profit weight`, and perhaps a row with a 0/1 solution
+//   kplib     `n`, `capacity`, n rows `profit weight`
+//   Jooken    `n`, n rows `id profit weight`, `capacity`
+//   Pisinger  any number of: a name, `n N`, `c C`, `z Z`, `time T`, N rows `i,p,w,x`, `-----`
+//
+// A stored optimum or solution is read past and not kept. Decimals are made whole, exactly.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "knapsack/kernels.hpp"
+#include "support/line_reader.hpp"
+
+namespace seize::knapsack {
+
+inline constexpr std::int64_t max_instance_items = 10'000'000;
+
+// No number is negative, and the profits of the items that fit add up to less than 2^63.
+struct Instance {
+  std::string name;  // Only Pisinger's format has one.
+  std::vector<Item> items;
+  std::int64_t capacity = 0;
+  int profit_decimals = 0;  // Profits are the file's times 10 to this power.
+  int weight_decimals = 0;  // Likewise the weights and the capacity.
+};
+
+// One instance or more. Throws InputError.
+[[nodiscard]] std::vector<Instance> read_instances(LineReader& input);
+// "-" is standard input.
+[[nodiscard]] std::vector<Instance> load_instances(const std::string& path);
+
+// A scaled amount, not negative, as the file would have it: (12500, 3) gives "12.5".
+[[nodiscard]] std::string format_scaled(std::int64_t amount, int decimals);
+
+}  // namespace seize::knapsack

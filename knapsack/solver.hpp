@@ -1,0 +1,39 @@
+// An exact solver for the 0-1 knapsack problem whose time and memory need not grow with the
+// capacity.
+//
+// It has three methods. By default the first two take turns with a growing allowance of work,
+// sharing the best packing found, until one finishes or the third is estimated to cost less than
+// another turn:
+//   core    starts from the greedy packing and revises the items nearest its edge;
+//   sparse  lists the useful packings of the heavy items and of the light ones, and joins them;
+//   dense   fills a table with the kernels of kernels.hpp, for the items that bounds leave open.
+//
+// Errors are those of kernels.hpp. The profits of the items that fit must add up to less than 2^63.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "knapsack/kernels.hpp"
+
+namespace seize::knapsack {
+
+enum class Method { automatic, core, sparse, dense };
+
+[[nodiscard]] std::string_view to_string(Method method);
+
+struct Solution {
+  std::int64_t value = 0;
+  std::int64_t weight = 0;
+  std::vector<std::size_t> items;  // Indices, ascending.
+  Method method = Method::core;    // The one that proved it optimal.
+};
+
+// Method::dense, asked for by name, uses no bound at all: it is the one to check the others with.
+[[nodiscard]] Solution solve(std::span<const Item> items, std::int64_t capacity,
+                             const Options& options = {}, Method method = Method::automatic);
+
+}  // namespace seize::knapsack
