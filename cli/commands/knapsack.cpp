@@ -1,0 +1,130 @@
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/common_options.hpp"
+#include "cli/console.hpp"
+#include "cli/signals.hpp"
+#include "knapsack/instance.hpp"
+#include "knapsack/solver.hpp"
+#include "support/text.hpp"
+
+namespace seize::cli {
+namespace {
+
+using knapsack::format_scaled;
+using knapsack::Instance;
+using knapsack::Method;
+
+Method knapsack_method(const Arguments& arguments) {
+  for (const Method method : {Method::core, Method::sparse, Method::dense}) {
+    if (arguments.text("--method") == to_string(method)) return method;
+  }
+  return Method::automatic;
+}
+
+// Whole numbers stay integers, which JSON readers can take exactly.
+Json knapsack_amount(std::int64_t amount, int decimals) {
+  return Json::parse(format_scaled(amount, decimals));
+}
+
+class KnapsackReport {
+ public:
+  KnapsackReport(const Instance& instance, bool json) : instance_(instance), json_(json) {}
+
+  void solved(const knapsack::Solution& solution, double seconds) const {
+    if (json_) {
+      print_named({{"value", knapsack_amount(solution.value, instance_.profit_decimals)},
+                   {"weight", knapsack_amount(solution.weight, instance_.weight_decimals)},
+                   {"items", solution.items},
+                   {"method", to_string(solution.method)},
+                   {"seconds", seconds}});
+      return;
+    }
+    print(fmt::format(
+        "{}value {} at weight {} of {} ({} method, {:.6f} s)\n  {} of {}{}{}\n", heading(),
+        format_scaled(solution.value, instance_.profit_decimals),
+        format_scaled(solution.weight, instance_.weight_decimals),
+        format_scaled(instance_.capacity, instance_.weight_decimals), to_string(solution.method),
+        seconds, format_count(solution.items.size()), counted(instance_.items.size(), "item"),
+        solution.items.empty() ? "" : ", counting from 0: ", fmt::join(solution.items, " ")));
+  }
+
+  void undecided(Stop reason, double seconds) const {
+    if (json_) {
+      print_named({{"value", nullptr},
+                   {"weight", nullptr},
+                   {"items", nullptr},
+                   {"method", nullptr},
+                   {"seconds", seconds},
+                   {"reason", to_string(reason)}});
+    } else {
+      print(fmt::format("{}unknown: {}\n", heading(), to_string(reason)));
+    }
+  }
+
+ private:
+  [[nodiscard]] std::string heading() const {
+    return instance_.name.empty() ? "" : quote(instance_.name) + ": ";
+  }
+
+  void print_named(Json report) const {
+    if (!instance_.name.empty()) report["name"] = instance_.name;
+    print_json(report);
+  }
+
+  const Instance& instance_;
+  bool json_;
+};
+
+Exit run_knapsack(const Arguments& arguments) {
+  const Limits limits = read_limits(arguments);
+  const Method method = knapsack_method(arguments);
+  const std::vector<Instance> instances = knapsack::load_instances(arguments.text("FILE"));
+
+  const Budget budget(limits);
+  const StopOnSignal stop_on_signal(budget);
+  const knapsack::Options options{.threads = limits.threads,
+                                  .memory_bytes = limits.memory_bytes,
+                                  .should_stop = [&] { return budget.stopped(); }};
+  Exit status = Exit::answered;
+  for (const Instance& instance : instances) {
+    const KnapsackReport report(instance, arguments.has("--json"));
+    const Stopwatch clock;
+    try {
+      const knapsack::Solution solution = solve(instance.items, instance.capacity, options, method);
+      report.solved(solution, clock.seconds());
+    } catch (const knapsack::LimitReached& limit) {
+      const bool memory = limit.cause() == knapsack::LimitReached::Cause::memory;
+      report.undecided(memory ? Stop::memory_limit : budget.stop(), clock.seconds());
+      status = Exit::undecided;
+    } catch (const std::bad_alloc&) {
+      report.undecided(Stop::memory_limit, clock.seconds());
+      status = Exit::undecided;
+    }
+  }
+  return status;
+}
+
+const Registration knapsack_command({
+    .name = "knapsack",
+    .topic = Topic::planners,
+    .summary = "Solve 0-1 knapsack instances exactly",
+    .details = "Reads the plain, kplib, Pisinger and Jooken formats, and prints an optimal packing "
+               "of each instance in the file. Items count from 0.",
+    .options = {operand("FILE", "a file of instances, or - for standard input"),
+                {.name = "--method",
+                 .value = "NAME",
+                 .help = "use one method only; auto picks by estimated work",
+                 .fallback = "auto",
+                 .choices = {"auto", "core", "sparse", "dense"}},
+                threads_option(),
+                memory_option(),
+                time_limit_option(),
+                json_option()},
+    .examples = {"seize knapsack examples/knapsack.txt"},
+    .run = run_knapsack,
+});
+
+}  // namespace
+}  // namespace seize::cli
