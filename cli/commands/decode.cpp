@@ -1,0 +1,72 @@
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/common_options.hpp"
+#include "cli/console.hpp"
+#include "engine/rules/plan_file.hpp"
+#include "engine/rules/stage_file.hpp"
+#include "reductions/dimacs.hpp"
+#include "reductions/sat/witness.hpp"
+
+namespace seize::cli {
+namespace {
+
+reductions::Formula load_decoded_formula(const Arguments& arguments) {
+  (void)read_limits(arguments);  // a replay has one thread, but a bad value is still an error
+  reductions::DimacsFile file = reductions::load_dimacs(arguments.text("FORMULA"));
+  for (const std::string& warning : file.warnings) warn(warning);
+  return std::move(file.formula);
+}
+
+Exit report_undecoded(const Arguments& arguments, std::string_view verdict,
+                      std::string_view reason) {
+  if (arguments.has("--json")) {
+    print_json({{"verdict", verdict}, {"reason", reason}});
+  } else {
+    print(fmt::format("{}: {}\n", verdict, reason));
+  }
+  return Exit::check_failed;
+}
+
+// Text takes the form that SAT solvers print, so that their checkers can read it.
+Exit report_assignment(const Arguments& arguments, std::vector<reductions::Literal> assignment) {
+  if (arguments.has("--json")) {
+    print_json({{"verdict", "win"}, {"assignment", assignment}});
+  } else {
+    assignment.push_back(0);
+    print(fmt::format("s SATISFIABLE\nv {}\n", fmt::join(assignment, " ")));
+  }
+  return Exit::answered;
+}
+
+Exit run_decode_sat(const Arguments& arguments) {
+  const reductions::Formula formula = load_decoded_formula(arguments);
+  const Stage stage = load_stage(arguments.text("STAGE"));
+  LineReader input = open_plan(arguments.text("PLAN"));
+  const auto [replay, assignment] = reductions::sat::decode(
+      formula, stage, [&](PlanSink& sink) { read_plan(input, stage, sink); });
+  if (!replay.won()) return report_undecoded(arguments, to_string(replay.verdict), replay.reason);
+  if (!satisfies(assignment, formula)) {
+    return report_undecoded(arguments, "no-model",
+                            "the plan wins, but its choices do not satisfy the formula; the stage "
+                            "comes from another formula, or from --as-printed");
+  }
+  return report_assignment(arguments, assignment);
+}
+
+const Registration decode_sat_command({
+    .name = "decode sat",
+    .topic = Topic::reductions,
+    .summary = "Read a satisfying assignment out of a winning plan",
+    .details = "The plan is replayed, and the assignment is checked against the formula. The exit "
+               "status is 0 only if both hold.",
+    .options = {operand("FORMULA", "the DIMACS file that 'seize reduce sat' compiled"),
+                stage_operand(), operand("PLAN", "any winning plan, or - for standard input"),
+                threads_option(), json_option()},
+    .examples = {"seize decode sat examples/figure4.cnf figure4.stage figure4.plan"},
+    .run = run_decode_sat,
+});
+
+}  // namespace
+}  // namespace seize::cli

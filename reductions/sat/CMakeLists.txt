@@ -1,0 +1,1 @@
+seize_library(sat seize_formula seize_rules)
