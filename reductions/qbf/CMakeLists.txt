@@ -1,0 +1,1 @@
+seize_library(qbf seize_formula seize_rules)
