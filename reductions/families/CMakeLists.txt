@@ -1,0 +1,1 @@
+seize_library(families seize_qbf seize_sat)
