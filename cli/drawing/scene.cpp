@@ -1,0 +1,44 @@
+#include "cli/drawing/scene.hpp"
+
+#include <fmt/core.h>
+
+#include "support/text.hpp"
+
+namespace seize::drawing {
+
+Area shaded_floor(const Scene& scene) {
+  if (!scene.threats) return {};
+  Game game(scene.stage, scene.board, Game::Idlers::visited);
+  game.set_position(scene.film.start);
+  return threatened_floor(game, scene.window);
+}
+
+std::string describe_goal(const Stage& stage) {
+  std::string goal = stage.objective == Objective::rout ? "Rout the enemy" : "Defeat the leader";
+  if (stage.objective == Objective::seize) {
+    goal = fmt::format("Seize the throne at ({}, {})", stage.throne->x, stage.throne->y);
+  }
+  if (stage.rounds) goal += " within " + counted(*stage.rounds, "round");
+  return goal + (stage.counters ? "." : ". Counters are off.");
+}
+
+std::string describe_ending(const Film& film) {
+  if (film.too_long) {
+    return fmt::format("The plan is long, so this stops after round {0}; --round {0} goes on.",
+                       film.until);
+  }
+  if (!film.result) return "";
+  if (film.result->won()) return "Won in " + counted(film.result->rounds, "round") + ".";
+  const bool illegal = film.result->verdict == ReplayResult::Verdict::illegal;
+  return fmt::format("{}: {}.", illegal ? "Illegal" : "No win", film.result->reason);
+}
+
+int tick_spacing(int least) {
+  for (int power = 1;; power *= 10) {
+    for (const int digit : {1, 2, 5}) {
+      if (digit * power >= least) return digit * power;
+    }
+  }
+}
+
+}  // namespace seize::drawing
