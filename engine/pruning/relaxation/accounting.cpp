@@ -1,0 +1,231 @@
+#include "engine/pruning/relaxation/accounting.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <iterator>
+#include <new>
+
+#include "engine/pruning/relaxation/cuts.hpp"
+#include "engine/pruning/relaxation/planner.hpp"
+#include "engine/pruning/relaxation/survey.hpp"
+#include "support/text.hpp"
+
+namespace seize::pruning {
+namespace relaxation {
+namespace {
+
+constexpr std::uint64_t least_steps = 1'000'000;
+constexpr std::uint64_t steps_per_tile = 4000;
+constexpr std::uint64_t max_passes = 256;
+constexpr std::uint64_t max_rollouts = 16;
+constexpr std::uint64_t tries_for_all_rollouts = 200'000;  // No more are begun after this many.
+constexpr std::size_t max_names = 8;
+
+enum class Aim : std::uint8_t { prune, explain, plan };
+
+std::string cannot_be_cleared(const Stage& stage, const std::vector<UnitId>& enemies) {
+  if (enemies.empty()) return "the lord cannot reach the throne";
+  std::vector<std::string> names;
+  for (std::size_t index = 0; index < std::min(enemies.size(), max_names); ++index) {
+    names.push_back(stage.units[enemies[index]].name);
+  }
+  if (names.size() == 1) return fmt::format("the enemy {} cannot be cleared", names.front());
+  if (enemies.size() > max_names)
+    names.push_back(fmt::format("{} more", enemies.size() - max_names));
+  return fmt::format("the enemies {} and {} cannot all be cleared",
+                     fmt::join(names.begin(), names.end() - 1, ", "), names.back());
+}
+
+// One run of the whole method on an open position.
+class Accountant {
+ public:
+  Accountant(const Stage& stage, const Board& board, const Position& position, Rounds limit,
+             Waivers waivers, const Budget& budget, Accounting& result)
+      : limit_(limit),
+        waivers_(waivers),
+        result_(result),
+        meter_(budget, least_steps + steps_per_tile * (board.tile_count() + position.size())),
+        walker_(board, meter_),
+        field_(stage, board, position, walker_),
+        survey_(survey(field_, waivers, meter_)) {
+    result_.counters.states = survey_.states;
+    result_.counters.sweeps = survey_.sweeps;
+    result_.lower_bound = survey_.rounds_to_throne.value_or(1);
+  }
+
+  void run(Aim aim) {
+    if (result_.lower_bound > limit_) {
+      result_.verdict = Accounting::Verdict::loss;
+      result_.reason = "a win takes at least " + counted(result_.lower_bound, "round");
+      return;
+    }
+    if (aim == Aim::prune && settled_by_survey()) return;
+
+    const Doings doings(field_, survey_.repertoires);
+    Ledger ledger(field_, survey_.repertoires, meter_.budget());
+    if (field_.runner() == no_unit) {
+      demand_touches(doings, ledger);
+    } else {
+      cuts_.emplace(field_, doings, walker_);
+    }
+    if (find_model(ledger)) {
+      if (aim == Aim::plan) find_plan(ledger);
+      return;
+    }
+    result_.verdict = Accounting::Verdict::loss;
+    if (aim == Aim::prune) return;
+    result_.culprits = ledger.culprits();
+    result_.reason = cannot_be_cleared(field_.stage(), result_.culprits);
+  }
+
+ private:
+  // The survey granted the Lord every option at once, which may be all that there is to know.
+  bool settled_by_survey() {
+    if (field_.runner() == no_unit) return false;
+    if (!survey_.rounds_to_throne) {
+      result_.verdict = Accounting::Verdict::loss;
+      return true;
+    }
+    return std::ranges::all_of(survey_.repertoires,
+                               [](const Repertoire& unit) { return unit.options.size() == 1; });
+  }
+
+  // An anchored enemy that must die must first be touched.
+  void demand_touches(const Doings& doings, Ledger& ledger) const {
+    for (const UnitId enemy : field_.enemies()) {
+      const auto touchers = doings.touchers(enemy);
+      if (!field_.unit(enemy).at_stake || field_.unit(enemy).loose() ||
+          std::ranges::count(touchers, every_option, &Doer::options) > 0) {
+        continue;
+      }
+      Demand demand{.enemies = {enemy}};
+      for (const Doer& doer : touchers) {
+        for (OptionMask rest = doer.options; rest != 0; rest &= rest - 1) {
+          demand.choices.push_back({doer.unit, std::countr_zero(rest)});
+        }
+      }
+      ledger.add(std::move(demand));
+    }
+  }
+
+  // Finds a model that the relaxation cannot refute. False if there is none.
+  bool find_model(Ledger& ledger) {
+    while (true) {
+      meter_.renew();
+      if (cuts_) cuts_->scout(waivers_, ledger);
+      std::optional<Model> model = ledger.solve();
+      count(ledger);
+      if (!model) return false;
+      model_ = std::move(*model);
+      if (!cuts_) return true;
+      needed_ = cuts_->check(model_, waivers_, ledger);
+      count(ledger);
+      if (needed_) return true;
+      if (cuts_->passes() > max_passes) throw GaveUp();
+    }
+  }
+
+  void count(const Ledger& ledger) {
+    result_.counters.demands = ledger.demand_count();
+    if (!cuts_) return;
+    result_.counters.passes = cuts_->passes();
+    result_.counters.states = survey_.states + cuts_->states();
+  }
+
+  [[nodiscard]] std::vector<Assignment> assignments() const {
+    std::vector<Assignment> all;
+    for (std::size_t index = 0; index < field_.players().size(); ++index) {
+      const UnitId unit = field_.players()[index];
+      Assignment job{unit, survey_.repertoires[index].options[model_[unit]]};
+      std::erase_if(job.enemies, [&](UnitId enemy) {
+        return needed_ && !std::ranges::binary_search(*needed_, enemy);
+      });
+      if (!job.enemies.empty()) all.push_back(std::move(job));
+    }
+    return all;
+  }
+
+  // From here on nothing is proved: the ledger is given guesses.
+  void find_plan(Ledger& ledger) {
+    AccountingCounters& counters = result_.counters;
+    std::set<std::vector<Assignment>> tried;
+    for (std::uint64_t attempt = 0; attempt < max_rollouts; ++attempt) {
+      if (const auto [jobs, fresh] = tried.insert(assignments()); fresh) {
+        Rollout rollout = roll_out(field_, *jobs, limit_, meter_.budget());
+        ++counters.rollouts;
+        counters.plan_tries += rollout.tries;
+        if (rollout.plan) {
+          result_.verdict = Accounting::Verdict::win;
+          result_.plan = std::move(*rollout.plan);
+          return;
+        }
+      }
+      if (counters.plan_tries > tries_for_all_rollouts) return;
+      // A stray enemy seldom does the Lord the favour that a proof must allow for.
+      waivers_ = waivers_.with(Condition::strays_hold_tiles).with(Condition::allies_block_paths);
+      ledger.forbid(model_);
+      if (!find_model(ledger)) return;
+    }
+  }
+
+  Rounds limit_;
+  Waivers waivers_;
+  Accounting& result_;
+  Meter meter_;
+  Walker walker_;
+  Field field_;
+  Survey survey_;
+  std::optional<CutFinder> cuts_;
+  Model model_;
+  std::optional<std::vector<UnitId>> needed_;  // the enemies worth touching, if not all are
+};
+
+Outcome outcome_of(const Stage& stage, const Board& board, const Position& position) {
+  Game game(stage, board, Game::Idlers::visited);
+  game.set_position(position);
+  return game.outcome();
+}
+
+Accounting account_for(const Stage& stage, const Board& board, const Position& position,
+                       std::optional<Rounds> limit, Aim aim, Waivers waivers,
+                       const Budget& budget) {
+  Accounting result;
+  if (const Outcome outcome = outcome_of(stage, board, position); outcome != Outcome::open) {
+    result.verdict = outcome == Outcome::win ? Accounting::Verdict::win : Accounting::Verdict::loss;
+    return result;
+  }
+  result.lower_bound = 1;
+  try {
+    Accountant(stage, board, position, limit.value_or(std::numeric_limits<Rounds>::max()), waivers,
+               budget, result)
+        .run(aim);
+  } catch (const GaveUp&) {
+    result.verdict = Accounting::Verdict::undecided;
+  } catch (const std::bad_alloc&) {
+    result.verdict = Accounting::Verdict::undecided;
+  }
+  return result;
+}
+
+}  // namespace
+}  // namespace relaxation
+
+Accounting account(const Stage& stage, std::optional<Rounds> limit,
+                   const AccountingOptions& options, const Budget& budget) {
+  using relaxation::Aim;
+  return relaxation::account_for(stage, Board(stage.map), start_position(stage), limit,
+                                 options.find_plan ? Aim::plan : Aim::explain, options.waivers,
+                                 budget);
+}
+
+bool is_dead_end(const Stage& stage, const Board& board, const Position& position,
+                 std::optional<Rounds> rounds_left, const Budget& budget,
+                 relaxation::Waivers waivers) {
+  return relaxation::account_for(stage, board, position, rounds_left, relaxation::Aim::prune,
+                                 waivers, budget)
+             .verdict == Accounting::Verdict::loss;
+}
+
+}  // namespace seize::pruning

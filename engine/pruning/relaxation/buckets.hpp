@@ -1,0 +1,36 @@
+// A list of values for each of the keys 0, 1, 2, ..., in two flat arrays. Immutable once built.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <vector>
+
+namespace seize::pruning::relaxation {
+
+template <class Value>
+class Buckets {
+ public:
+  Buckets() = default;
+
+  // `fill(put)` is called twice and must make the same calls of `put(key, value)` both times.
+  // Each key's values keep the order of those calls.
+  template <class Fill>
+  Buckets(std::size_t keys, Fill fill) : starts_(keys + 2) {
+    fill([&](std::size_t key, const Value&) { ++starts_[key + 2]; });
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    values_.resize(starts_.back());
+    fill([&](std::size_t key, const Value& value) { values_[starts_[key + 1]++] = value; });
+  }
+
+  [[nodiscard]] std::span<const Value> operator[](std::size_t key) const {
+    return {values_.data() + starts_[key], values_.data() + starts_[key + 1]};
+  }
+
+ private:
+  std::vector<std::size_t> starts_;
+  std::vector<Value> values_;
+};
+
+}  // namespace seize::pruning::relaxation

@@ -1,0 +1,55 @@
+// The conditions on which the relaxation's proofs rest, so that each can be waived.
+//
+// A proof waives none. The tests waive one at a time and show a stage on which that gives a wrong
+// `loss`. The planner waives some to guess, since its plans are checked by replay.
+#pragma once
+
+#include <cstdint>
+
+namespace seize::pruning::relaxation {
+
+enum class Condition : std::uint8_t {
+  chasers_are_loose,     // An enemy that is already chasing is relied on for nothing.
+  attacks_disturb,       // Nor is one that another unit may attack,
+  lures_disturb,         // or that may attack another unit,
+  decoys_draw_fire,      // even an unbreakable turret, if that unit is the better target.
+  blunt_attacks_wake,    // An attack for no damage still wakes an enemy,
+  blunt_attacks_wear,    // and still costs it a weapon use.
+  last_touch_counts,     // A unit that dies of a touch has still made it.
+  healers_heal,          // A unit near a healer may be at full health.
+  counters_wound,        // A unit's own counters may kill an enemy.
+  weapons_wear_out,      // An enemy stops striking when its uses are spent.
+  woken_enemies_leave,   // A woken enemy leaves its post to chase.
+  attackers_leave,       // An enemy that may have walked to attack may be off its post.
+  allies_block_paths,    // Another player unit may stand in a striker's way.
+  posts_are_held,        // A striker's attack tile may be another enemy's post,
+  strays_hold_tiles,     // or be held by an enemy that has left its own.
+  occupiers_need_range,  // An occupier strikes instead only if it has the unit in range,
+  occupiers_need_uses,   // cannot have run out of uses,
+  occupiers_need_force,  // hits hard enough,
+  occupiers_get_drawn,   // and has no better target.
+  guards_get_drawn,      // An enemy keeps the Lord away only if it has no better target,
+  guards_wear_out,       // and cannot have run out of uses.
+  count
+};
+
+// A set of conditions to ignore. Any but the empty set makes `loss` unsound.
+class Waivers {
+ public:
+  [[nodiscard]] constexpr Waivers with(Condition condition) const {
+    Waivers more = *this;
+    more.bits_ |= bit(condition);
+    return more;
+  }
+  [[nodiscard]] constexpr bool keeps(Condition condition) const {
+    return (bits_ & bit(condition)) == 0;
+  }
+
+ private:
+  static constexpr std::uint32_t bit(Condition condition) {
+    return std::uint32_t{1} << static_cast<unsigned>(condition);
+  }
+  std::uint32_t bits_ = 0;
+};
+
+}  // namespace seize::pruning::relaxation

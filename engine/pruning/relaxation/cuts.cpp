@@ -1,0 +1,285 @@
+#include "engine/pruning/relaxation/cuts.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <deque>
+#include <queue>
+
+namespace seize::pruning::relaxation {
+namespace {
+
+// An option that has held nothing up for this many cuts is granted for good. Sooner would hide
+// the demands of neighbouring enemies; never would make a pass quadratic.
+constexpr std::size_t cuts_kept_open = 4;
+constexpr std::uint64_t bytes_per_node = 96;
+
+struct FocusTooFine {};
+
+void sort_and_dedupe(std::vector<UnitId>& enemies) {
+  std::ranges::sort(enemies);
+  enemies.erase(std::unique(enemies.begin(), enemies.end()), enemies.end());
+}
+
+}  // namespace
+
+class CutFinder::Pass {
+ public:
+  Pass(CutFinder& finder, std::vector<OptionMask> granted, Waivers waivers)
+      : finder_(finder),
+        field_(finder.field_),
+        granted_(std::move(granted)),
+        witness_(field_, finder.doings_, field_.runner(), waivers, granted_),
+        rules_(field_, witness_, finder.walker_, finder.focus_),
+        lease_(finder.walker_.budget()),
+        last_watch_(field_.unit_count(), -1) {
+    reach({field_.unit(field_.runner()).post, SoloRules::start, false, -1});
+  }
+
+  // Returns whether she got through without a demand.
+  bool run(Ledger& ledger) {
+    bool unhindered = true;
+    while (!get_nearer_than(1)) {
+      unhindered = false;
+      Demand demand = find_demand();
+      const bool hopeless = demand.choices.empty();
+      if (!hopeless) go_on_past(demand);
+      ledger.add(std::move(demand));
+      if (hopeless) break;
+    }
+    return unhindered;
+  }
+
+  // The enemies that the path to the throne takes to be touched.
+  std::vector<UnitId> enemies_counted_on() {
+    witness_.contests.clear();
+    for (int index = nodes_[nearest_].parent; index >= 0; index = nodes_[index].parent) {
+      successors(nodes_[index]);
+    }
+    sort_and_dedupe(witness_.contests);
+    return witness_.contests;
+  }
+
+  [[nodiscard]] const SoloRules& rules() const { return rules_; }
+
+ private:
+  struct Node {
+    Tile tile;
+    StatusId status;
+    bool moved;  // She has yet to act and face the enemy phase.
+    int parent;
+
+    [[nodiscard]] std::uint64_t key() const {
+      return std::uint64_t(tile) << 32 | std::uint64_t(status) << 1 | std::uint64_t{moved};
+    }
+  };
+  struct Watch {
+    Reliance reliance;
+    int node;
+    int previous;  // the watch before it on the same unit
+  };
+  struct Checkpoint {
+    std::size_t nodes;
+    std::size_t watches;
+    std::size_t grants;
+    int nearest;
+  };
+
+  [[nodiscard]] int steps_left(int node) const {
+    return finder_.steps_to_throne_[nodes_[node].tile];
+  }
+
+  void reach(const Node& node) {
+    if (!seen_.insert(node.key()).second) return;
+    const int index = std::ssize(nodes_);
+    nodes_.push_back(node);
+    open_.emplace(steps_left(index), index);
+    const bool survives = !node.moved || node.tile == field_.throne();
+    if (survives && steps_left(index) < steps_left(nearest_)) nearest_ = index;
+    ++finder_.states_;
+  }
+
+  void successors(const Node& node) {
+    tiles_.clear();
+    statuses_.clear();
+    if (node.moved) {
+      rules_.outcomes(node.tile, node.status, statuses_);
+    } else {
+      rules_.moves(node.tile, node.status, tiles_);
+    }
+  }
+
+  void expand(int index) {
+    const Node node = nodes_[index];
+    witness_.reliances.clear();
+    witness_.contests.clear();
+    successors(node);
+    if (rules_.overgrown()) throw FocusTooFine();
+    for (const Tile tile : tiles_) reach({tile, node.status, true, index});
+    for (const StatusId status : statuses_) {
+      if (rules_.status(status).hp > 0) reach({node.tile, status, false, index});
+    }
+    const std::size_t first_watch = watches_.size();
+    for (const Reliance& reliance : witness_.reliances) watch(reliance, index, first_watch);
+    lease_.cover(bytes_per_node * (nodes_.size() + watches_.size()));
+  }
+
+  // A node needs only one watch on a unit; its own start at `first_watch`.
+  void watch(const Reliance& reliance, int node, std::size_t first_watch) {
+    int& last = last_watch_[reliance.doer.unit];
+    if (last >= static_cast<int>(first_watch)) {
+      watches_[last].reliance.doer.options |= reliance.doer.options;
+      return;
+    }
+    watches_.push_back({reliance, node, last});
+    last = std::ssize(watches_) - 1;
+  }
+
+  // Searches on until she is fewer than `steps` from the throne, or can do nothing new.
+  bool get_nearer_than(int steps) {
+    while (steps_left(nearest_) >= steps && !open_.empty()) {
+      const auto next = open_.top();
+      while (!open_.empty() && open_.top() == next) open_.pop();
+      expand(next.second);
+    }
+    return steps_left(nearest_) < steps;
+  }
+
+  void grant(UnitId unit, OptionMask options) {
+    options &= ~granted_[unit];
+    if (options == 0) return;
+    granted_[unit] |= options;
+    grants_.push_back({unit, options});
+    for (int index = last_watch_[unit]; index >= 0; index = watches_[index].previous) {
+      const Watch& watch = watches_[index];
+      if ((watch.reliance.doer.options & options) != 0) {
+        open_.emplace(steps_left(watch.node), watch.node);
+      }
+      finder_.walker_.count(1);
+    }
+  }
+
+  // Only for a search that has run dry.
+  [[nodiscard]] Checkpoint checkpoint() const {
+    return {nodes_.size(), watches_.size(), grants_.size(), nearest_};
+  }
+
+  void undo(const Checkpoint& checkpoint) {
+    for (; nodes_.size() > checkpoint.nodes; nodes_.pop_back()) seen_.erase(nodes_.back().key());
+    for (; watches_.size() > checkpoint.watches; watches_.pop_back()) {
+      last_watch_[watches_.back().reliance.doer.unit] = watches_.back().previous;
+    }
+    for (; grants_.size() > checkpoint.grants; grants_.pop_back()) {
+      granted_[grants_.back().unit] &= ~grants_.back().options;
+    }
+    nearest_ = checkpoint.nearest;
+    open_ = {};
+  }
+
+  // Grants the choice, and takes it back if it gets her nearer to the throne.
+  bool helps(Choice choice) {
+    const Checkpoint before = checkpoint();
+    grant(choice.unit, OptionMask{1} << choice.option);
+    if (!get_nearer_than(steps_left(before.nearest))) return false;
+    undo(before);
+    return true;
+  }
+
+  Demand find_demand() {
+    Demand demand;
+    const Checkpoint stuck = checkpoint();
+    for (std::size_t index = first_open_watch_; index < watches_.size(); ++index) {
+      const auto [doer, enemy] = watches_[index].reliance;
+      for (OptionMask rest = doer.options & ~granted_[doer.unit]; rest != 0; rest &= rest - 1) {
+        const Choice choice{doer.unit, std::countr_zero(rest)};
+        if (std::ranges::count(demand.choices, choice) == 0 && helps(choice)) {
+          demand.choices.push_back(choice);
+        }
+      }
+    }
+    demand.enemies = enemies_in_the_way();
+    undo(stuck);
+    return demand;
+  }
+
+  // Those that she still trusts, and that hold or threaten her next steps towards the throne.
+  std::vector<UnitId> enemies_in_the_way() {
+    std::vector<UnitId> enemies;
+    finder_.walker_.reach(nodes_[nearest_].tile, field_.unit(field_.runner()).mov, tiles_);
+    for (const Tile tile : tiles_) {
+      if (finder_.steps_to_throne_[tile] >= steps_left(nearest_)) continue;
+      if (field_.enemy_posted_at(tile) != no_unit) enemies.push_back(field_.enemy_posted_at(tile));
+      enemies.insert(enemies.end(), field_.threats(tile).begin(), field_.threats(tile).end());
+    }
+    sort_and_dedupe(enemies);
+    std::erase_if(enemies, [&](UnitId enemy) {
+      return field_.unit(enemy).loose() || witness_.contested(enemy);
+    });
+    return enemies;
+  }
+
+  // The choice is random so that a demand that it hides in this pass shows in another.
+  void go_on_past(const Demand& demand) {
+    const Choice choice = finder_.random_.pick(demand.choices);
+    grant(choice.unit, OptionMask{1} << choice.option);
+    watches_at_cuts_.push_back(watches_.size());
+    if (watches_at_cuts_.size() <= cuts_kept_open) return;
+    for (; first_open_watch_ < watches_at_cuts_.front(); ++first_open_watch_) {
+      const Doer doer = watches_[first_open_watch_].reliance.doer;
+      grant(doer.unit, doer.options);
+    }
+    watches_at_cuts_.pop_front();
+  }
+
+  using Entry = std::pair<int, int>;  // steps left, node
+
+  CutFinder& finder_;
+  const Field& field_;
+  std::vector<OptionMask> granted_;
+  Witness witness_;
+  SoloRules rules_;
+  Lease lease_;
+
+  std::vector<Node> nodes_;
+  absl::flat_hash_set<std::uint64_t> seen_;
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open_;
+  int nearest_ = 0;  // of the nodes in which she has survived or won
+
+  std::vector<Watch> watches_;
+  std::vector<int> last_watch_;       // by unit
+  std::size_t first_open_watch_ = 0;  // All that the earlier ones relied on is granted.
+  std::deque<std::size_t> watches_at_cuts_;
+  std::vector<Doer> grants_;
+
+  std::vector<Tile> tiles_;
+  std::vector<StatusId> statuses_;
+};
+
+CutFinder::CutFinder(const Field& field, const Doings& doings, Walker& walker)
+    : field_(field), doings_(doings), walker_(walker), steps_to_throne_(field.steps_to_throne()) {}
+
+void CutFinder::scout(Waivers waivers, Ledger& ledger) {
+  run(std::vector(field_.unit_count(), always_granted), waivers, ledger);
+}
+
+std::optional<std::vector<UnitId>> CutFinder::check(const Model& model, Waivers waivers,
+                                                    Ledger& ledger) {
+  std::vector granted(field_.unit_count(), always_granted);
+  for (const UnitId unit : field_.players()) granted[unit] |= OptionMask{1} << model[unit];
+  return run(granted, waivers, ledger);
+}
+
+std::optional<std::vector<UnitId>> CutFinder::run(const std::vector<OptionMask>& granted,
+                                                  Waivers waivers, Ledger& ledger) {
+  while (true) {
+    ++passes_;
+    Pass pass(*this, granted, waivers);
+    try {
+      if (!pass.run(ledger)) return std::nullopt;
+      return pass.enemies_counted_on();
+    } catch (const FocusTooFine&) {
+      focus_ = pass.rules().coarser_focus();
+    }
+  }
+}
+
+}  // namespace seize::pruning::relaxation

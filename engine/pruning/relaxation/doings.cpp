@@ -1,0 +1,83 @@
+#include "engine/pruning/relaxation/doings.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+namespace seize::pruning::relaxation {
+namespace {
+
+Buckets<Doer> index_marks(const Field& field, std::span<const Repertoire> repertoires,
+                          std::vector<Mark> Repertoire::*marks, std::size_t subjects) {
+  return Buckets<Doer>(subjects, [&](auto put) {
+    for (std::size_t i = 0; i < repertoires.size(); ++i) {
+      for (const Mark& mark : repertoires[i].*marks) {
+        put(mark.subject, Doer{field.players()[i], mark.options});
+      }
+    }
+  });
+}
+
+Buckets<Strays> index_strays(const Field& field, std::span<const Repertoire> repertoires) {
+  std::vector<bool> stirred(field.unit_count());
+  for (const Repertoire& repertoire : repertoires) {
+    for (const UnitId enemy : repertoire.stirs) stirred[enemy] = true;
+  }
+  std::map<std::tuple<int, int, int, int, int, bool>, Strays> kinds;
+  for (const UnitId enemy : field.enemies()) {
+    const Fighter& stray = field.unit(enemy);
+    if (!stirred[enemy] && !stray.loose()) continue;
+    const auto [kind, fresh] =
+        kinds.try_emplace({field.room(stray.post), stray.atk, stray.mov, stray.range.min,
+                           stray.range.max, stray.tireless()},
+                          Strays{enemy, false});
+    kind->second.several = !fresh;
+  }
+  return {field.room_count(), [&](auto put) {
+            for (const auto& [kind, strays] : kinds) put(std::get<0>(kind), strays);
+          }};
+}
+
+}  // namespace
+
+Doings::Doings(const Field& field, std::span<const Repertoire> repertoires)
+    : touchers_(index_marks(field, repertoires, &Repertoire::touches, field.unit_count())),
+      standers_(index_marks(field, repertoires, &Repertoire::stands, field.tile_count())),
+      strays_(index_strays(field, repertoires)) {}
+
+template <class Matters>
+bool Witness::any_granted(std::span<const Doer> doers, UnitId enemy, Matters matters) {
+  const std::size_t noted = reliances.size();
+  for (const Doer& doer : doers) {
+    if (doer.unit == self_ || !matters(doer.unit)) continue;
+    if (granted_.empty() || (granted_[doer.unit] & doer.options) != 0) {
+      reliances.resize(noted);
+      return true;
+    }
+    reliances.push_back({doer, enemy});
+  }
+  return false;
+}
+
+bool Witness::contested(UnitId enemy) {
+  // A turret cannot be moved or worn out, so a unit that cannot hurt it can only draw its fire.
+  const Fighter& foe = field_.unit(enemy);
+  const bool turret = foe.rooted && foe.tireless();
+  const bool found = any_granted(doings_.touchers(enemy), enemy, [&](UnitId other) {
+    return !turret || field_.unit(other).can_hurt(foe) ||
+           (keeps(Condition::decoys_draw_fire) && field_.outranks(other, self_));
+  });
+  if (found && counts_options()) contests.push_back(enemy);
+  return found;
+}
+
+bool Witness::ally_may_stand(Tile tile, UnitId enemy) {
+  return any_granted(doings_.standers(tile), enemy, [](UnitId) { return true; });
+}
+
+bool Witness::decoy_may_stand(Tile tile, UnitId enemy) {
+  return any_granted(doings_.standers(tile), enemy,
+                     [&](UnitId other) { return field_.outranks(other, self_); });
+}
+
+}  // namespace seize::pruning::relaxation

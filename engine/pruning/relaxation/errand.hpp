@@ -1,0 +1,42 @@
+// A greedy search, under the reference rules, for what one unit should do while all others wait.
+//
+// A state is kept as its difference from the starting position, and an action is played only when
+// it comes to the head of the queue. So a straight walk costs one round of the game a step, however
+// large the stage. The search is incomplete and proves nothing.
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <vector>
+
+#include "engine/pruning/relaxation/meter.hpp"
+#include "engine/rules/game.hpp"
+
+namespace seize::pruning::relaxation {
+
+struct Errand {
+  UnitId unit = no_unit;
+  // How much is left to do in a position: 0 when it is done, and `ruined` to go no further.
+  std::function<int(const Game&)> shortfall;
+  // Of two actions from equally good positions, the lower is tried first.
+  std::function<int(const Game&, const Action&)> remoteness;
+  Rounds max_rounds = 0;
+  std::uint64_t max_tries = 0;
+
+  static constexpr int ruined = std::numeric_limits<int>::max();
+};
+
+// Gives some units of the game new states.
+void amend(Game& game, const std::vector<std::pair<UnitId, UnitState>>& changes);
+
+struct Script {
+  std::vector<Action> actions;  // one a round, to the least shortfall found
+  std::uint64_t tries = 0;
+};
+
+// `game` must be at the start of a round, in a position equal to `start` but for the errand's
+// unit. It is left as it was found, unless this throws GaveUp or MemoryExhausted.
+[[nodiscard]] Script run_errand(const Errand& errand, Game& game, const Position& start,
+                                const Budget& budget);
+
+}  // namespace seize::pruning::relaxation

@@ -1,0 +1,146 @@
+#include "engine/pruning/relaxation/field.hpp"
+
+#include <queue>
+
+namespace seize::pruning::relaxation {
+namespace {
+
+// What the whole analysis keeps for each, apart from its searches.
+constexpr std::uint64_t bytes_per_tile = 96;
+constexpr std::uint64_t bytes_per_unit = 256;
+constexpr std::uint64_t bytes_per_threat = 24;
+
+struct Box {
+  Point low{max_side, max_side};
+  Point high{-1, -1};
+
+  void include(Point p) {
+    low = {std::min(low.x, p.x), std::min(low.y, p.y)};
+    high = {std::max(high.x, p.x), std::max(high.y, p.y)};
+  }
+  [[nodiscard]] int gap_to(const Box& other) const {
+    return std::max({low.x - other.high.x, other.low.x - high.x, 0}) +
+           std::max({low.y - other.high.y, other.low.y - high.y, 0});
+  }
+};
+
+}  // namespace
+
+Field::Field(const Stage& stage, const Board& board, const Position& position, Walker& walker)
+    : stage_(stage), board_(board), lease_(walker.budget()) {
+  lease_.cover(bytes_per_tile * tile_count() + bytes_per_unit * position.size());
+  units_.resize(position.size());
+  posted_.assign(tile_count(), no_unit);
+  for (UnitId id = 0; id < stage.unit_count(); ++id) {
+    if (position[id].alive()) enlist(id, position[id]);
+  }
+  if (stage.objective == Objective::seize) {
+    runner_ = stage.find_lord();
+    throne_ = board.tile_at(*stage.throne);
+  }
+  units_[std::ranges::min(players_, [this](UnitId a, UnitId b) { return outranks(a, b); })]
+      .prime_target = true;
+
+  std::vector<bool> manned(room_count());
+  for (const UnitId player : players_) manned[room(units_[player].post)] = true;
+  for (const UnitId enemy : enemies_) {
+    Fighter& foe = units_[enemy];
+    foe.rooted = foe.mov == 0 || board.room_size(room(foe.post)) == 1;
+    foe.can_chase = !foe.rooted && manned[room(foe.post)];
+    posted_[foe.post] = enemy;
+  }
+  find_threats(manned, walker);
+  find_healable(position, walker);
+  find_stakes();
+}
+
+void Field::enlist(UnitId id, const UnitState& state) {
+  const Unit& unit = stage_.units[id];
+  const int uses = state.uses == unlimited ? unlimited_uses : state.uses;
+  units_[id] = {.post = board_.tile_at(state.at),
+                .hp = state.hp,
+                .max_hp = unit.max_hp,
+                .atk = unit.atk,
+                .def = unit.def,
+                .mov = unit.mov,
+                .range = unit.range,
+                .uses = unit.range.empty() ? 0 : uses,
+                .lord = unit.lord,
+                .patient = state.patient};
+  (unit.is_player() ? players_ : enemies_).push_back(id);
+}
+
+void Field::find_threats(const std::vector<bool>& manned, Walker& walker) {
+  Lease lease(walker.budget());
+  std::vector<std::pair<Tile, UnitId>> found;
+  std::vector<UnitId> last_threat(tile_count(), no_unit);
+  std::vector<Tile> ends;
+  for (const UnitId enemy : enemies_) {
+    const Fighter& foe = units_[enemy];
+    if (foe.uses == 0) continue;
+    walker.reach(foe.post, foe.mov, ends);
+    for (const Tile end : ends) {
+      walker.for_each_in_range(end, foe.range, [&](Tile tile) {
+        if (manned[room(tile)] && std::exchange(last_threat[tile], enemy) != enemy) {
+          found.emplace_back(tile, enemy);
+        }
+      });
+    }
+    lease.cover(bytes_per_threat * found.size());
+  }
+  threats_ = {tile_count(), [&](auto put) {
+                for (const auto& [tile, enemy] : found) put(tile, enemy);
+              }};
+}
+
+// Units never leave their rooms, so the rooms' bounding boxes bound the distance between them.
+void Field::find_healable(const Position& position, Walker& walker) {
+  std::vector<Box> boxes;
+  for (const UnitId healer : players_) {
+    if (stage_.units[healer].heal == 0 || position[healer].heal_uses == 0) continue;
+    if (boxes.empty()) {
+      boxes.resize(room_count());
+      for (Tile tile = 0; tile < board_.tile_count(); ++tile) {
+        boxes[room(tile)].include(board_.point(tile));
+      }
+    }
+    const Box& box = boxes[room(units_[healer].post)];
+    for (const UnitId other : players_) {
+      const int gap = box.gap_to(boxes[room(units_[other].post)]);
+      if (other != healer && gap <= stage_.units[healer].heal_range.max) {
+        units_[other].healable = true;
+      }
+    }
+    walker.count(players_.size());
+  }
+}
+
+void Field::find_stakes() {
+  if (runner_ == no_unit) {
+    for (const UnitId enemy : enemies_) {
+      units_[enemy].at_stake = stage_.objective == Objective::rout || stage_.units[enemy].leader;
+    }
+    return;
+  }
+  const int road = room(units_[runner_].post);
+  for (Tile tile = 0; tile < board_.tile_count(); ++tile) {
+    if (room(tile) != road) continue;
+    if (posted_[tile] != no_unit) units_[posted_[tile]].at_stake = true;
+    for (const UnitId enemy : threats(tile)) units_[enemy].at_stake = true;
+  }
+}
+
+std::vector<int> Field::steps_to_throne() const {
+  std::vector<int> steps(tile_count(), unreachable);
+  steps[throne_] = 0;
+  for (std::queue<Tile> open({throne_}); !open.empty(); open.pop()) {
+    for (const Tile next : board_.neighbours(open.front())) {
+      if (next == no_tile || steps[next] != unreachable) continue;
+      steps[next] = steps[open.front()] + 1;
+      open.push(next);
+    }
+  }
+  return steps;
+}
+
+}  // namespace seize::pruning::relaxation

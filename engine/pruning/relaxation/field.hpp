@@ -1,0 +1,109 @@
+// A position as the relaxation sees it: who stands where, and which tiles each enemy threatens.
+//
+// A unit's *post* is its tile in that position. An enemy is *loose* if it is already chasing
+// someone. Any other is *anchored*: it stays at its post until it takes part in a combat.
+//
+// A Field is immutable. It keeps references to its Stage and Board.
+#pragma once
+
+#include <algorithm>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "engine/pruning/relaxation/buckets.hpp"
+#include "engine/pruning/relaxation/walker.hpp"
+#include "engine/rules/game.hpp"
+
+namespace seize::pruning::relaxation {
+
+inline constexpr int unlimited_uses = std::numeric_limits<int>::max();
+
+struct Fighter {
+  Tile post = no_tile;
+  int hp = 0;
+  int max_hp = 0;
+  int atk = 0;
+  int def = 0;
+  int mov = 0;
+  Range range;
+  int uses = 0;  // 0 if it has no weapon
+
+  // Of player units.
+  bool lord = false;
+  bool healable = false;      // A healer may get in range of it.
+  bool prime_target = false;  // Enemies prefer it to every other.
+
+  // Of enemies.
+  bool patient = false;
+  bool rooted = false;     // It cannot move.
+  bool can_chase = false;  // It can move, and a player unit shares its room.
+  bool at_stake = false;   // It must die, or may bar the way to the throne.
+
+  [[nodiscard]] bool loose() const { return can_chase && !patient; }
+  [[nodiscard]] bool tireless() const { return uses == unlimited_uses; }
+  [[nodiscard]] int best_hp() const { return healable ? max_hp : hp; }
+  [[nodiscard]] int damage_to(const Fighter& victim) const { return std::max(atk - victim.def, 0); }
+  [[nodiscard]] bool can_hurt(const Fighter& victim) const { return uses > 0 && atk > victim.def; }
+};
+
+class Field {
+ public:
+  // The game must be open in `position`.
+  Field(const Stage& stage, const Board& board, const Position& position, Walker& walker);
+
+  [[nodiscard]] const Stage& stage() const { return stage_; }
+  [[nodiscard]] const Board& board() const { return board_; }
+  [[nodiscard]] bool counters() const { return stage_.counters; }
+  [[nodiscard]] std::size_t tile_count() const { return board_.tile_count(); }
+  [[nodiscard]] std::size_t room_count() const { return board_.room_count(); }
+  [[nodiscard]] int room(Tile tile) const { return board_.room_of(tile); }
+  [[nodiscard]] int distance(Tile a, Tile b) const {
+    return seize::distance(board_.point(a), board_.point(b));
+  }
+
+  [[nodiscard]] std::size_t unit_count() const { return units_.size(); }
+  [[nodiscard]] const Fighter& unit(UnitId id) const { return units_[id]; }
+  // The living, in file order.
+  [[nodiscard]] std::span<const UnitId> players() const { return players_; }
+  [[nodiscard]] std::span<const UnitId> enemies() const { return enemies_; }
+  // Whether enemies prefer `a` to `b` as a target.
+  [[nodiscard]] bool outranks(UnitId a, UnitId b) const {
+    return std::pair(units_[a].def, a) < std::pair(units_[b].def, b);
+  }
+
+  // The Lord if she has a throne to seize, and otherwise no_unit and no_tile.
+  [[nodiscard]] UnitId runner() const { return runner_; }
+  [[nodiscard]] Tile throne() const { return throne_; }
+
+  [[nodiscard]] UnitId enemy_posted_at(Tile tile) const { return posted_[tile]; }
+  // The armed enemies that could attack `tile` from their posts if no unit were in the way, in
+  // file order. Only tiles in a player unit's room have any.
+  [[nodiscard]] std::span<const UnitId> threats(Tile tile) const { return threats_[tile]; }
+  [[nodiscard]] bool threatens(UnitId enemy, Tile tile) const {
+    return std::ranges::binary_search(threats(tile), enemy);
+  }
+
+  // By tile, the steps from there to the throne, or `unreachable`. It takes linear time.
+  [[nodiscard]] std::vector<int> steps_to_throne() const;
+  static constexpr int unreachable = std::numeric_limits<int>::max();
+
+ private:
+  void enlist(UnitId id, const UnitState& state);
+  void find_threats(const std::vector<bool>& manned, Walker& walker);
+  void find_healable(const Position& position, Walker& walker);
+  void find_stakes();
+
+  const Stage& stage_;
+  const Board& board_;
+  Lease lease_;
+  std::vector<Fighter> units_;
+  std::vector<UnitId> players_;
+  std::vector<UnitId> enemies_;
+  UnitId runner_ = no_unit;
+  Tile throne_ = no_tile;
+  std::vector<UnitId> posted_;
+  Buckets<UnitId> threats_;
+};
+
+}  // namespace seize::pruning::relaxation

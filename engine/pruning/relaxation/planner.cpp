@@ -1,0 +1,210 @@
+#include "engine/pruning/relaxation/planner.hpp"
+
+#include <algorithm>
+
+#include "engine/pruning/relaxation/errand.hpp"
+#include "engine/pruning/relaxation/workers.hpp"
+
+namespace seize::pruning::relaxation {
+namespace {
+
+constexpr int max_waves = 4;
+constexpr int max_rounds_to_settle = 8;
+constexpr std::uint64_t least_tries = 2000;
+constexpr std::uint64_t tries_per_tile = 16;
+
+// The stage as a unit sees it when it plans alone: the game goes on without the Lord.
+Stage without_objective(Stage stage) {
+  stage.objective = Objective::rout;
+  for (Unit& unit : stage.units) unit.lord = false;
+  return stage;
+}
+
+class Planner {
+ public:
+  Planner(const Field& field, Rounds max_rounds, const Budget& budget)
+      : field_(field),
+        max_rounds_(max_rounds),
+        budget_(budget),
+        lone_stage_(without_objective(field.stage())),
+        game_(field.stage(), field.board()) {}
+
+  Rollout run(const std::vector<Assignment>& assignments) {
+    for (int wave = 0; wave < max_waves && playing(); ++wave) {
+      std::vector<Assignment> due = still_to_do(assignments);
+      if (wave == 0) std::erase_if(due, [&](const Assignment& job) { return !threatened(job); });
+      std::vector<Script> scripts = write_scripts(due);
+      if (scripts.empty() && wave > 0) break;
+      perform(std::move(scripts));
+    }
+    if (plan_.rounds() > 0) settle();
+    if (playing() && field_.runner() != no_unit) run_for_the_throne();
+    if (game_.outcome() != Outcome::win) return {std::nullopt, tries_};
+    return {std::move(plan_), tries_};
+  }
+
+ private:
+  [[nodiscard]] bool playing() const {
+    return game_.outcome() == Outcome::open && rounds_left() > 0;
+  }
+  [[nodiscard]] Rounds rounds_left() const { return max_rounds_ - plan_.rounds(); }
+  [[nodiscard]] bool alive(UnitId id) const { return game_.position()[id].alive(); }
+  [[nodiscard]] bool threatened(const Assignment& job) const {
+    return !field_.threats(field_.unit(job.unit).post).empty();
+  }
+  [[nodiscard]] std::uint64_t max_tries(UnitId unit) const {
+    const int room = field_.room(field_.unit(unit).post);
+    return least_tries + tries_per_tile * field_.board().room_size(room);
+  }
+
+  [[nodiscard]] std::vector<Assignment> still_to_do(std::vector<Assignment> assignments) const {
+    for (Assignment& job : assignments) {
+      std::erase_if(job.enemies, [&](UnitId enemy) { return !alive(enemy); });
+    }
+    std::erase_if(assignments,
+                  [&](const Assignment& job) { return !alive(job.unit) || job.enemies.empty(); });
+    return assignments;
+  }
+
+  // An enemy counts for 2 while it is as it started, and for 1 while it is alive.
+  [[nodiscard]] int shortfall(const Assignment& job, const Position& position) const {
+    if (field_.unit(job.unit).lord && !position[job.unit].alive()) return Errand::ruined;
+    int sum = 0;
+    for (const UnitId enemy : job.enemies) {
+      const Unit& unit = field_.stage().units[enemy];
+      const UnitState fresh{unit.at, unit.hp, unit.uses, unit.heal_uses, unit.patient};
+      sum += int{position[enemy].alive()} + int{position[enemy] == fresh};
+    }
+    return sum;
+  }
+
+  static int remoteness(const Assignment& job, const Position& position, const Action& action) {
+    if (std::ranges::count(job.enemies, action.target) > 0) return 0;
+    int nearest = std::numeric_limits<int>::max();
+    for (const UnitId enemy : job.enemies) {
+      if (!position[enemy].alive()) continue;
+      nearest = std::min(nearest, distance(action.to, position[enemy].at));
+    }
+    return nearest;
+  }
+
+  // `game` holds `deserted`, the real position without its player units, before and after.
+  Script write_script(const Assignment& job, Game& game, const Position& deserted) const {
+    const Errand errand{
+        .unit = job.unit,
+        .shortfall = [&](const Game& now) { return shortfall(job, now.position()); },
+        .remoteness = [&](const Game& now,
+                          const Action& action) { return remoteness(job, now.position(), action); },
+        .max_rounds = rounds_left(),
+        .max_tries = max_tries(job.unit)};
+    amend(game, {{job.unit, game_.position()[job.unit]}});
+    Script script = run_errand(errand, game, deserted, budget_);
+    amend(game, {{job.unit, UnitState{}}});
+    return script;
+  }
+
+  // None of them is empty.
+  std::vector<Script> write_scripts(const std::vector<Assignment>& due) {
+    if (due.empty()) return {};
+    Position deserted = game_.position();
+    for (const UnitId player : field_.players()) deserted[player] = {};
+    Workers<Game> workers(budget_.threads(), [&] {
+      Game game(lone_stage_, field_.board());
+      game.set_position(deserted);
+      return game;
+    });
+    std::vector<Script> scripts(due.size());
+    workers.for_each(due.size(), [&](std::size_t index, Game& game) {
+      scripts[index] = write_script(due[index], game, deserted);
+    });
+    for (const Script& script : scripts) tries_ += script.tries;
+    std::erase_if(scripts, [](const Script& script) { return script.actions.empty(); });
+    return scripts;
+  }
+
+  // Plays the action, or its move alone if the target is gone. False if even that is illegal.
+  bool try_action(Action action) {
+    if (game_.outcome() != Outcome::open) return false;
+    if (game_.why_illegal(action)) action = {action.unit, action.to};
+    if (game_.why_illegal(action)) return false;
+    game_.play(action);
+    plan_.add(action);
+    return true;
+  }
+
+  void end_round() {
+    if (budget_.stopped()) throw GaveUp();
+    if (game_.outcome() == Outcome::open) game_.enemy_phase();
+  }
+
+  void perform(std::vector<Script> scripts) {
+    for (std::size_t step = 0; !scripts.empty() && playing(); ++step) {
+      plan_.begin_round();
+      for (Script& script : scripts) {
+        if (!try_action(script.actions[step])) script.actions.clear();
+      }
+      std::erase_if(scripts,
+                    [&](const Script& script) { return script.actions.size() <= step + 1; });
+      end_round();
+    }
+  }
+
+  // Lets the fights that were left running come to an end, which keeps the Lord's states small.
+  void settle() {
+    std::vector<Event> events;
+    const auto wounds = [&](const Event& event) {
+      return event.target != no_unit &&
+             field_.unit(event.unit).damage_to(field_.unit(event.target)) > 0;
+    };
+    for (int round = 0; round < max_rounds_to_settle && playing(); ++round) {
+      const Position before = game_.position();
+      events.clear();
+      game_.record(&events);
+      end_round();
+      game_.record(nullptr);
+      const bool harms_her = std::ranges::count(events, field_.runner(), &Event::target) > 0;
+      if (std::ranges::none_of(events, wounds) || (field_.runner() != no_unit && harms_her)) {
+        game_.set_position(before);
+        return;
+      }
+      plan_.begin_round();
+    }
+  }
+
+  void run_for_the_throne() {
+    const std::vector<int> steps = field_.steps_to_throne();
+    const Errand errand{.unit = field_.runner(),
+                        .shortfall =
+                            [](const Game& now) {
+                              if (now.outcome() == Outcome::loss) return Errand::ruined;
+                              return now.outcome() == Outcome::win ? 0 : 1;
+                            },
+                        .remoteness =
+                            [&](const Game&, const Action& action) {
+                              return steps[field_.board().tile_at(action.to)];
+                            },
+                        .max_rounds = rounds_left(),
+                        .max_tries = max_tries(field_.runner())};
+    const Position start = game_.position();
+    Script script = run_errand(errand, game_, start, budget_);
+    tries_ += script.tries;
+    if (!script.actions.empty()) perform({std::move(script)});
+  }
+
+  const Field& field_;
+  Rounds max_rounds_;
+  const Budget& budget_;
+  Stage lone_stage_;
+  Game game_;
+  Plan plan_;
+  std::uint64_t tries_ = 0;
+};
+
+}  // namespace
+
+Rollout roll_out(const Field& field, const std::vector<Assignment>& assignments, Rounds max_rounds,
+                 const Budget& budget) {
+  return Planner(field, max_rounds, budget).run(assignments);
+}
+
+}  // namespace seize::pruning::relaxation

@@ -1,0 +1,33 @@
+// Turns an assignment of enemies to units into a plan, by playing it out under the reference rules.
+//
+// Each unit plans alone how to kill its enemies, or failing that to draw them off, and the scripts
+// are played side by side. Those under threat go first; then the rest, and any whose script went
+// wrong, plan from the position that really arose. At last the Lord looks for her way to the
+// throne. A plan is given only if the game was won in this way.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/pruning/relaxation/field.hpp"
+
+namespace seize::pruning::relaxation {
+
+struct Assignment {
+  UnitId unit;
+  std::vector<UnitId> enemies;
+
+  friend auto operator<=>(const Assignment&, const Assignment&) = default;
+};
+
+struct Rollout {
+  std::optional<Plan> plan;
+  std::uint64_t tries = 0;  // rounds of the game tried
+};
+
+// `field` must be of the stage's start. Uses the budget's threads, and throws GaveUp and
+// MemoryExhausted.
+[[nodiscard]] Rollout roll_out(const Field& field, const std::vector<Assignment>& assignments,
+                               Rounds max_rounds, const Budget& budget);
+
+}  // namespace seize::pruning::relaxation

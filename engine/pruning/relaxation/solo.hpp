@@ -1,0 +1,124 @@
+// The rules for one player unit played alone, bent so that they only ever favour the player.
+//
+// The unit *trusts* an enemy that is anchored, that no other unit may touch, and that it has not
+// itself lost track of. The invariant, at the start of each round of any real play in which the
+// unit is alive and the Lord has not died, is that some reachable (tile, Status) has the unit's
+// real tile, at least its real HP and uses, and all its touches so far; and that each trusted
+// enemy is alive at its post, with at least the HP and exactly the uses that the Status records,
+// and has not been woken unless it has a Scar. Each step keeps the invariant:
+//
+// - Moves. Only trusted enemies block, so every real move is allowed.
+// - Attacks. On a trusted enemy, an attack is played as in the rules; one that may have died is
+//   lost track of. On any other enemy it costs no HP. An attack off an enemy's post needs no
+//   record, since that enemy was loose or touched before.
+// - The enemy phase. The unit touches every anchored enemy that could reach it from its post,
+//   whether or not that one comes. It is hurt only by strikes that are certain (strikes.hpp). A
+//   trusted enemy has no other target, as any would have touched it. It keeps its post if it
+//   strikes from there; or if it is not chasing and did not attack, which is known when it is out
+//   of reach or when its strike would have been fatal. Otherwise it is lost track of.
+// - Healing. A unit that a healer may reach is given full HP before and after its action.
+//
+// The Lord does not touch an enemy in a combat that kills her, since the game ends there. Other
+// enemies can only hurt the unit or wear its weapon, and ignoring that keeps the bounds.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+#include <absl/container/inlined_vector.h>
+
+#include <vector>
+
+#include "engine/pruning/relaxation/strikes.hpp"
+
+namespace seize::pruning::relaxation {
+
+// A trusted enemy that the unit has fought. With no HP left, it is one that it has lost track of.
+struct Scar {
+  UnitId enemy;
+  int hp;
+  int uses;
+
+  friend bool operator==(const Scar&, const Scar&) = default;
+  template <class Hash>
+  friend Hash AbslHashValue(Hash hash, const Scar& scar) {
+    return Hash::combine(std::move(hash), scar.enemy, scar.hp, scar.uses);
+  }
+};
+
+struct Status {
+  int hp = 0;  // 0 once the unit is dead.
+  int uses = 0;
+  absl::InlinedVector<Scar, 2> scars;      // Sorted by enemy.
+  absl::InlinedVector<UnitId, 4> touched;  // Sorted; only enemies that are at stake.
+
+  friend bool operator==(const Status&, const Status&) = default;
+  template <class Hash>
+  friend Hash AbslHashValue(Hash hash, const Status& status) {
+    return Hash::combine(std::move(hash), status.hp, status.uses, status.scars, status.touched);
+  }
+};
+
+using StatusId = std::int32_t;
+
+// How much a Status remembers. Every focus is sound; a coarser one has fewer states.
+struct Focus {
+  bool tracks_touches = true;  // If not, the unit has one option: the union of its touches.
+  bool trusts_anyone = true;
+  int times_forgotten = 0;
+  absl::flat_hash_set<UnitId> forgotten;  // Never trusted.
+};
+
+// One thread at a time.
+class SoloRules {
+ public:
+  SoloRules(const Field& field, Witness& witness, Walker& walker, const Focus& focus);
+
+  static constexpr StatusId start = 0;
+  [[nodiscard]] const Status& status(StatusId id) const { return statuses_[id]; }
+  [[nodiscard]] std::size_t status_count() const { return statuses_.size(); }
+
+  // The tiles on which the unit may end its move.
+  void moves(Tile from, StatusId id, std::vector<Tile>& tiles);
+  // What it may be after acting on `tile` and sitting out the enemy phase there.
+  void outcomes(Tile tile, StatusId id, std::vector<StatusId>& ids);
+
+  // Whether there are so many statuses that the caller should start again with coarser_focus().
+  [[nodiscard]] bool overgrown() const;
+  [[nodiscard]] Focus coarser_focus() const;
+
+  // Over all calls so far.
+  [[nodiscard]] const absl::flat_hash_set<UnitId>& touches() const { return touches_; }
+  [[nodiscard]] const absl::flat_hash_set<UnitId>& stirs() const { return stirs_; }
+  [[nodiscard]] bool tracks(UnitId enemy) const;
+
+ private:
+  [[nodiscard]] bool anchored(UnitId enemy) const;
+  bool trusts(const Status& status, UnitId enemy);
+  void touch(Status& status, UnitId enemy);
+  [[nodiscard]] bool attack_matters(const Fighter& foe, int gap) const;
+  bool attack(Status& status, Tile tile, UnitId enemy);
+  bool attack_trusted(Status& status, Tile tile, UnitId enemy);
+  bool may_be_first_to_attack(UnitId enemy);
+  void enemy_phase(Status& status, Tile tile);
+  bool suffer(Status& status, Tile tile, UnitId enemy, int hp_at_start);
+  void strike_from_post(Status& status, Tile tile, UnitId enemy);
+  [[nodiscard]] Scar scar_of(const Status& status, UnitId enemy) const;
+  void record(Status& status, Scar scar) const;
+  void heal(Status& status) const;
+  StatusId intern(Status& status);
+
+  const Field& field_;
+  Witness& witness_;
+  Walker& walker_;
+  const Focus& focus_;
+  const Fighter& self_;
+  StrikeJudge judge_;
+  std::vector<Status> statuses_;
+  absl::flat_hash_map<Status, StatusId> ids_;
+  absl::flat_hash_set<UnitId> touches_;
+  absl::flat_hash_set<UnitId> stirs_;
+  absl::flat_hash_map<UnitId, bool> approachable_;
+  std::vector<UnitId> targets_;
+};
+
+}  // namespace seize::pruning::relaxation

@@ -1,0 +1,60 @@
+// When an enemy that is known to be at its post is certain to strike a unit.
+//
+// The caller guarantees that the enemy is armed and has no better target. Then it strikes if it
+// has the unit in range already. Otherwise it needs an attack tile, and is certain to find one if
+// some tile T has the unit in range, can be reached by a path on which no player unit may stand,
+// and cannot be held by another enemy.
+//
+// If another enemy may hold T, the unit is lost all the same provided that every such occupier has
+// it in range from T, has uses without limit, kills it in one strike, and cannot reach a better
+// target from T. For an occupier that moves later will start its turn on T, and one that has moved
+// already ended its turn there: it could attack the unit, so it attacked, and any other target
+// would be in range of T. Only a killing strike is counted in this way, because one occupier may
+// stand in for several enemies.
+#pragma once
+
+#include <vector>
+
+#include "engine/pruning/relaxation/doings.hpp"
+
+namespace seize::pruning::relaxation {
+
+enum class Strike : std::uint8_t {
+  doubtful,
+  from_post,     // It strikes without moving.
+  after_a_walk,  // It strikes from some other tile.
+  fatal,         // It, or an enemy in its way, kills the unit.
+};
+
+// Judges strikes at the unit that `witness` speaks for. One thread at a time.
+class StrikeJudge {
+ public:
+  StrikeJudge(const Field& field, Witness& witness, Walker& walker)
+      : field_(field), witness_(witness), walker_(walker) {}
+
+  // The unit stands on `tile` with at most `hp` at the start of the enemy phase.
+  Strike foresee(UnitId enemy, Tile tile, int hp);
+
+  // False only if the Lord cannot be the first to attack `enemy` at its post, because on every
+  // way there she must end a round where it is certain to kill her.
+  bool lord_may_approach(UnitId enemy);
+
+ private:
+  struct Aim {
+    UnitId enemy;
+    Tile victim_tile;
+    int victim_hp;
+  };
+
+  Strike judge_attack_tile(const Aim& aim, Tile attack_tile);
+  bool occupier_kills(const Aim& aim, const Fighter& occupier, Tile attack_tile);
+  bool may_be_drawn_off(const Fighter& striker, Tile start, UnitId relied_on);
+
+  const Field& field_;
+  Witness& witness_;
+  Walker& walker_;
+  std::vector<Tile> attack_tiles_;
+  std::vector<Tile> detours_;
+};
+
+}  // namespace seize::pruning::relaxation
