@@ -31,10 +31,12 @@ void add_chase(Track& track, Point stop, Point heading);
   return offset % 2 == 0 && other_offset % 2 == 0 && (offset == 0) != (other_offset == 0);
 }
 
-// Merge. Two lanes join at this offset from their latest stops. The Lord leaves by the outlet: a
+// Merge. Two lanes join 1, 2 or 4 steps after their latest stops. The Lord leaves by the outlet: a
 // run up the other inlet misses its stops and ends under a Sniper. That makes every lane a one-way
 // path, since a merge is the only place where she could enter one backwards.
-[[nodiscard]] constexpr bool is_sound_merge(int offset) { return offset % 3 != 0; }
+[[nodiscard]] constexpr bool is_sound_merge(int offset) {
+  return offset == 1 || offset == 2 || offset == 4;
+}
 
 // Healing unit. On `stop` the Lord may regain 2 HP as she arrives, and again as she leaves.
 void add_healer(Track& track, Point stop, Point room);

@@ -1,0 +1,1 @@
+seize_test(qbf seize_families)
