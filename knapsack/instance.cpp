@@ -56,13 +56,14 @@ class InstanceParser {
   std::vector<Instance> parse() {
     advance();
     std::vector<Instance> instances;
-    std::string name = skip_titles();
+    const std::string name = skip_titles();
     if (at_key("n")) {
-      for (; !at_end(); name = skip_titles()) instances.push_back(pisinger_instance(name));
+      instances.push_back(pisinger_instance(name));
+      while (!at_end()) instances.push_back(pisinger_instance(skip_titles()));
     } else {
       instances.push_back(single_instance());
     }
-    rows_.require_clear_commas();
+    rows_.require_clear_marks();
     return instances;
   }
 

@@ -23,7 +23,7 @@ std::string_view separators_of(std::string_view row) {
   constexpr std::string_view with_comma = " \t;|,";
   constexpr std::string_view without_comma = " \t;|";
   if (row.find_first_of("\t;|") != std::string_view::npos) return without_comma;
-  const bool padded = row.find(", ") != std::string_view::npos ||
+  const bool padded = row.starts_with('"') || row.find(", ") != std::string_view::npos ||
                       row.find(" ,") != std::string_view::npos || row.ends_with(',');
   return padded || row.find(' ') == std::string_view::npos ? with_comma : without_comma;
 }
@@ -34,8 +34,11 @@ void split_fields(std::string_view row, std::vector<std::string_view>& fields) {
     const std::size_t closing = row.starts_with('"') ? row.find('"', 1) : std::string_view::npos;
     const bool quoted = closing != std::string_view::npos;
     const std::size_t end = quoted ? closing : std::min(row.find_first_of(separators), row.size());
-    const std::string_view field = trim(quoted ? row.substr(1, end - 1) : row.substr(0, end));
-    if (!field.empty()) fields.push_back(field);
+    std::string_view cell = quoted ? row.substr(1, end - 1) : row.substr(0, end);
+    // A cell may hold two words, as in Pisinger's "n 50".
+    for (std::string_view word = take_word(cell); !word.empty(); word = take_word(cell)) {
+      fields.push_back(word);
+    }
     row.remove_prefix(std::min(end + 1, row.size()));
   }
 }
@@ -106,28 +109,34 @@ Decimal NumberRows::number(std::size_t field, std::string_view what) {
   if (negative) fail(fmt::format("the {} {} is negative", what, quote(text)));
   const std::optional<Decimal> value = exact_value(*notation);
   if (!value) fail(fmt::format("the {} {} has too many digits for 63 bits", what, quote(text)));
-  note_comma(text);
+  note_mark(text);
   return *value;
 }
 
-void NumberRows::note_comma(std::string_view number) {
-  const std::size_t comma = number.find(',');
-  if (comma == std::string_view::npos) return;
-  const bool may_group = comma >= 1 && comma <= 3 && number.size() == comma + 4 && number[0] != '0';
+// A point is in doubt only among semicolons, which come from locales that group with it.
+void NumberRows::note_mark(std::string_view number) {
+  const std::size_t at = number.find_first_of(".,");
+  if (at == std::string_view::npos) return;
+  const bool is_comma = number[at] == ',';
+  const bool may_group = at >= 1 && at <= 3 && number.size() == at + 4 && number[0] != '0' &&
+                         (is_comma || text_.find(';') != std::string_view::npos);
+  Mark& mark = is_comma ? comma_ : point_;
   if (!may_group) {
-    commas_are_decimal_ = true;
-  } else if (doubtful_line_ == 0) {
-    doubtful_number_ = number;
-    doubtful_line_ = input_.line_number();
+    mark.is_decimal = true;
+  } else if (mark.doubtful_line == 0) {
+    mark.doubtful_number = number;
+    mark.doubtful_line = input_.line_number();
   }
 }
 
-void NumberRows::require_clear_commas() const {
-  if (doubtful_line_ == 0 || commas_are_decimal_) return;
-  throw InputError(input_.name(), doubtful_line_,
-                   fmt::format("the comma in {} may mark decimals or thousands; write decimals "
-                               "with a point, and thousands with no mark",
-                               quote(doubtful_number_)));
+void NumberRows::require_clear_marks() const {
+  for (const Mark& mark : {comma_, point_}) {
+    if (mark.doubtful_line == 0 || mark.is_decimal) continue;
+    throw InputError(input_.name(), mark.doubtful_line,
+                     fmt::format("{} may have decimals or thousands; write thousands with no "
+                                 "mark, or add a 0 after the decimals",
+                                 quote(mark.doubtful_number)));
+  }
 }
 
 }  // namespace seize::knapsack

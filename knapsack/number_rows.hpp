@@ -32,20 +32,26 @@ class NumberRows {
 
   // A field that must be a number, and not negative. `what` names it in a message.
   [[nodiscard]] Decimal number(std::size_t field, std::string_view what);
-  // Refuses a file whose commas could as well group thousands. Call it once all is read.
-  void require_clear_commas() const;
+  // Refuses a file whose decimal marks could as well group thousands. Call it once all is read.
+  void require_clear_marks() const;
 
   [[noreturn]] void fail(std::string_view cause) const { input_.fail(cause); }
 
  private:
-  void note_comma(std::string_view number);
+  // What the file has shown so far of one mark: the comma or the point.
+  struct Mark {
+    bool is_decimal = false;
+    std::string doubtful_number;
+    std::uint64_t doubtful_line = 0;
+  };
+
+  void note_mark(std::string_view number);
 
   LineReader& input_;
   std::string_view text_;
   std::vector<std::string_view> fields_;
-  bool commas_are_decimal_ = false;
-  std::string doubtful_number_;
-  std::uint64_t doubtful_line_ = 0;
+  Mark comma_;
+  Mark point_;
 };
 
 }  // namespace seize::knapsack
