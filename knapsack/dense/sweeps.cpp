@@ -58,6 +58,7 @@ void take_once(Lane* cells, std::size_t begin, std::size_t end, Decision decisio
       relax(cells + at - 3 * lanes, weight, profit);
       relax(cells + at - 4 * lanes, weight, profit);
     }
+    for (; at >= lowest + lanes; at -= lanes) relax(cells + at - lanes, weight, profit);
   }
   for (; at > lowest; at -= lanes) relax_any(cells, at - lanes, decision);
 }

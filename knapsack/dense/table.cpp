@@ -118,6 +118,13 @@ class Wavefront {
 
 }  // namespace
 
+std::vector<Decision> each_alone(std::span<const Item> items) {
+  std::vector<Decision> decisions;
+  decisions.reserve(items.size());
+  for (const Item& item : items) decisions.emplace_back(&item, 1);
+  return decisions;
+}
+
 template <typename Lane>
 Table<Lane>::Table(std::int64_t capacity)
     : storage_(whole_granules(static_cast<std::size_t>(capacity) + 1) + 2 * granule),
@@ -160,10 +167,7 @@ void Table<Lane>::take_repeatedly(std::span<const Item> items, const Options& op
     }
     (item.weight < std::int64_t{granule} ? once : repeated).push_back(item);
   }
-  std::vector<Decision> decisions;
-  decisions.reserve(once.size());
-  for (const Item& item : once) decisions.emplace_back(&item, 1);
-  take_once(decisions, options);
+  take_once(each_alone(once), options);
 
   // The order of repeatable items is free, so each tile can be finished before the next is begun.
   constexpr std::size_t tile = tile_bytes / sizeof(Lane);

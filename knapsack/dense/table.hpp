@@ -20,6 +20,9 @@
 
 namespace seize::knapsack::dense {
 
+// A decision for each item.
+[[nodiscard]] std::vector<Decision> each_alone(std::span<const Item> items);
+
 template <typename Lane>
 class Table {
  public:
@@ -39,7 +42,8 @@ class Table {
   void take_repeatedly(std::span<const Item> items, const Options& options);
 
   [[nodiscard]] std::int64_t operator[](std::int64_t weight) const { return cells_[weight]; }
-  [[nodiscard]] ValueTable values() const { return ValueTable(cells_, cells_ + capacity_ + 1); }
+  [[nodiscard]] std::span<const Lane> cells() const { return {cells_, cells_ + capacity_ + 1}; }
+  [[nodiscard]] ValueTable values() const { return ValueTable(cells().begin(), cells().end()); }
 
  private:
   std::vector<Lane> storage_;

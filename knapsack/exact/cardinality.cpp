@@ -8,105 +8,92 @@ namespace {
 
 constexpr int most_tolls_tried = 12;
 
-// The bound at one toll. It is convex in the toll, and this is its tangent there.
-struct Tangent {
+// The fractional optimum once every item has paid a toll.
+struct Tolled {
   std::int64_t toll = 0;
-  Wide bound = 0;
-  double slope = 0;
+  Wide profit = 0;
+  std::size_t whole_items = 0;
+  double fraction = 0;
+  Wide weight_shift = 0;  // The weight that is worth the toll, at the critical efficiency.
 };
 
-class TolledProblem {
+Tolled with_toll(const Remainder& rest, std::int64_t toll) {
+  std::vector<Entry> entries;
+  entries.reserve(rest.entries.size());
+  for (const Entry& entry : rest.entries) {
+    if (entry.profit > toll) entries.push_back({{entry.profit - toll, entry.weight}});
+  }
+  const Greedy greedy = partition_greedy(entries, rest.capacity);
+  if (greedy.count == entries.size()) return {toll, greedy.profit, greedy.count};
+  const Item critical = entries[greedy.count];
+  return {toll, greedy.profit + Wide{greedy.room} * critical.profit / critical.weight, greedy.count,
+          static_cast<double>(greedy.room) / static_cast<double>(critical.weight),
+          Wide{toll} * critical.weight / critical.profit};
+}
+
+// Looks for the toll that gives one case its least bound, which is convex in the toll.
+class TollSearch {
  public:
-  explicit TolledProblem(const Remainder& rest) : rest_(rest) {
-    scratch_.reserve(rest.entries.size());
+  TollSearch(const Remainder& rest, std::size_t limit, std::int64_t enough, const Tolled& free)
+      : rest_(rest), limit_(limit), enough_(enough), best_(free) {}
+
+  Tolled attempt(std::int64_t toll) {
+    const Tolled tolled = with_toll(rest_, toll);
+    if (bound(tolled) < bound(best_)) best_ = tolled;
+    return tolled;
   }
 
-  Tangent at(std::int64_t toll, std::size_t limit) {
-    const Greedy greedy = greedy_of(rest_.capacity, [&](const Entry& entry) {
-      return Item{entry.profit - toll, entry.weight};
-    });
-    Tangent tangent{toll, Wide{toll} * limit + greedy.profit,
-                    static_cast<double>(limit) - static_cast<double>(greedy.count)};
-    if (greedy.count < scratch_.size()) {
-      const Item critical = scratch_[greedy.count];
-      tangent.bound += Wide{greedy.room} * critical.profit / critical.weight;
-      tangent.slope -= static_cast<double>(greedy.room) / static_cast<double>(critical.weight);
+  // A negative toll that brings the fractional optimum up to the limit, if any does. Items of
+  // nearly equal weight need far more than any of their profits.
+  Tolled ample_subsidy(std::int64_t largest_profit) {
+    const std::int64_t most = max_value - largest_profit;
+    for (Wide subsidy = largest_profit;; subsidy *= 1024) {
+      const Tolled tolled = attempt(-narrow(std::min<Wide>(subsidy, most)));
+      if (slope(tolled) <= 0 || good_enough() || subsidy >= most) return tolled;
     }
-    return tangent;
   }
 
-  std::size_t most_items() {
-    return greedy_of(rest_.capacity,
-                     [](const Entry& entry) {
-                       return Item{1, entry.weight};
-                     })
-        .count;
-  }
-
-  // One more than the number of the largest profits that stay within `profit`.
-  std::size_t fewest_items_to_beat(std::int64_t profit) {
-    std::vector<Entry>& entries = scratch_;
-    entries.clear();
-    for (const Entry& entry : rest_.entries) {
-      // Weighs its profit, and is the more efficient the larger that is.
-      entries.push_back({{entry.profit - 1, entry.profit}});
+  // Narrows the range by trying the toll where the tangents at its ends cross.
+  CardinalityCase between(Tolled low, Tolled high) {
+    for (int tried = 0; tried < most_tolls_tried && !good_enough(); ++tried) {
+      const std::int64_t width = high.toll - low.toll;
+      if (width < 2 || slope(low) >= 0 || slope(high) <= 0) break;
+      const auto rise = static_cast<double>(bound(high) - bound(low));
+      const double crossing =
+          (slope(high) * static_cast<double>(width) - rise) / (slope(high) - slope(low));
+      const Wide step = std::clamp<Wide>(static_cast<Wide>(std::round(crossing)), 1, width - 1);
+      const Tolled middle = attempt(low.toll + narrow(step));
+      (slope(middle) < 0 ? low : high) = middle;
     }
-    return partition_greedy(entries, profit).count + 1;
+    return {narrow(std::max<Wide>(bound(best_), enough_)), limit_,
+            narrow(std::clamp<Wide>(best_.weight_shift, -max_value, max_value))};
   }
 
  private:
-  template <typename Recast>
-  Greedy greedy_of(std::int64_t capacity, const Recast& recast) {
-    scratch_.clear();
-    for (const Entry& entry : rest_.entries) {
-      if (const Item item = recast(entry); item.profit > 0) scratch_.push_back({item});
-    }
-    return partition_greedy(scratch_, capacity);
+  [[nodiscard]] Wide bound(const Tolled& tolled) const {
+    return rest_.settled.profit + Wide{tolled.toll} * limit_ + tolled.profit;
   }
+  [[nodiscard]] double slope(const Tolled& tolled) const {
+    return static_cast<double>(limit_) - static_cast<double>(tolled.whole_items) - tolled.fraction;
+  }
+  [[nodiscard]] bool good_enough() const { return bound(best_) <= enough_; }
 
   const Remainder& rest_;
-  std::vector<Entry> scratch_;
+  std::size_t limit_;
+  std::int64_t enough_;
+  Tolled best_;
 };
-
-// The least bound found between two tolls, by trying the one where their tangents cross.
-Wide least_bound(TolledProblem& problem, std::size_t limit, Tangent low, Tangent high) {
-  Wide least = std::min(low.bound, high.bound);
-  for (int tried = 0; tried < most_tolls_tried; ++tried) {
-    const std::int64_t width = high.toll - low.toll;
-    if (width < 2 || low.slope >= 0 || high.slope <= 0) break;
-    const auto rise = static_cast<double>(high.bound - low.bound);
-    const double share =
-        (high.slope - rise / static_cast<double>(width)) / (high.slope - low.slope);
-    const auto step = static_cast<Wide>(std::round(share * static_cast<double>(width)));
-    const Tangent middle =
-        problem.at(low.toll + narrow(std::clamp<Wide>(step, 1, width - 1)), limit);
-    least = std::min(least, middle.bound);
-    (middle.slope < 0 ? low : high) = middle;
-  }
-  return least;
-}
 
 }  // namespace
 
-std::int64_t cardinality_bound(const Remainder& rest, std::int64_t profit) {
-  if (rest.entries.empty()) return std::max(profit, rest.settled.profit);
-  TolledProblem problem(rest);
-  const std::int64_t largest = std::ranges::max(rest.entries, {}, &Item::profit).profit;
-
-  const std::size_t most = problem.most_items();
-  Tangent free = problem.at(0, most);
-  Wide bound = free.bound;
-  if (free.slope < 0) {
-    bound = least_bound(problem, most, free, problem.at(largest, most));
-  } else if (profit >= rest.settled.profit) {
-    const std::size_t fewest = problem.fewest_items_to_beat(profit - rest.settled.profit);
-    free.slope += static_cast<double>(fewest) - static_cast<double>(most);
-    if (free.slope > 0) {
-      const std::int64_t subsidy = std::min(largest, max_value - largest);
-      bound = least_bound(problem, fewest, problem.at(-subsidy, fewest), free);
-    }
-  }
-  return narrow(std::max<Wide>(profit, rest.settled.profit + bound));
+std::array<CardinalityCase, 2> cardinality_cases(const Remainder& rest, std::int64_t profit) {
+  std::int64_t largest = 1;
+  for (const Entry& entry : rest.entries) largest = std::max(largest, entry.profit);
+  const Tolled free = with_toll(rest, 0);
+  TollSearch at_most(rest, free.whole_items, profit, free);
+  TollSearch at_least(rest, free.whole_items + 1, profit, free);
+  return {at_most.between(free, at_most.attempt(largest)),
+          at_least.between(at_least.ample_subsidy(largest), free)};
 }
 
 }  // namespace seize::knapsack::exact

@@ -60,7 +60,10 @@ bool CoreSearch::run(std::uint64_t work, std::int64_t bound) {
   // No state can shed more than the greedy packing weighs.
   const std::int64_t max_excess = problem_.capacity() - problem_.greedy_room();
   for (std::uint64_t done = 0; best_.profit < bound && list_.size() > 0; done += list_.size()) {
-    if (done >= work) return false;
+    if (done >= work) {
+      pair_with_outside_items();
+      return best_.profit >= bound;
+    }
     if (list_.size() >= states_worth_polling) require_not_stopped(options_);
     if (Side& side = sides_[turn_]; side.seek(best_.profit)) {
       const Item change = side.change(side.front());
@@ -96,6 +99,8 @@ bool CoreSearch::adopt_best_with(const Item& change) {
   return true;
 }
 
+// Tries each item beyond the core with the state that suits it best. This often fills the knapsack
+// exactly long before the core would (Martello, Pisinger and Toth, 1999).
 void CoreSearch::pair_with_outside_items() {
   for (Side& side : sides_) {
     const std::size_t first = side.sort_all(best_.profit);

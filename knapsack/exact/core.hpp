@@ -58,14 +58,11 @@ class CoreSearch {
   // `bound` also does. Others may improve the incumbent between calls.
   bool run(std::uint64_t work, std::int64_t bound);
 
-  // Tries each item beyond the core with the state that suits it best. This often fills the
-  // knapsack exactly long before the core would (Martello, Pisinger and Toth, 1999).
-  void pair_with_outside_items();
-
   [[nodiscard]] std::uint64_t bytes() const { return list_.bytes(); }
 
  private:
   void prune();
+  void pair_with_outside_items();
   bool adopt_best_with(const Item& change);
 
   const Problem& problem_;

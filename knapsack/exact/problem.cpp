@@ -78,8 +78,22 @@ Problem::Problem(std::vector<Entry> entries, std::int64_t capacity)
   critical_ = entries_[packed_count_];
 }
 
+Incumbent Problem::topped_up() const {
+  Entry best;
+  for (const Entry& entry : left_out()) {
+    const std::int64_t gain = entry.weight <= greedy_room_ ? entry.profit : 0;
+    if (gain > best.profit) best = entry;
+  }
+  return {greedy_profit_ + best.profit, best.profit > 0 ? Flips{best.id} : Flips{}};
+}
+
 std::int64_t Problem::fractional_bound() const {
   return narrow(greedy_profit_ + Wide{greedy_room_} * critical_.profit / critical_.weight);
+}
+
+void Problem::mark(const Flips& flips, std::span<std::uint8_t> taken) const {
+  for (const Entry& entry : packed()) taken[entry.id] = 1;
+  for (const std::size_t id : flips) taken[id] ^= 1U;
 }
 
 Remainder Problem::remainder(std::int64_t profit) const {

@@ -54,6 +54,8 @@ class Problem {
   }
   [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
 
+  // The greedy packing, and the most profitable item that fits in the room that it leaves.
+  [[nodiscard]] Incumbent topped_up() const;
   // Dantzig's bound: the optimum if a fraction of the critical item could be taken.
   [[nodiscard]] std::int64_t fractional_bound() const;
 
@@ -64,6 +66,9 @@ class Problem {
     return (Wide{greedy_profit_} + change.profit - profit - 1) * critical_.weight >=
            (Wide{change.weight} - greedy_room_) * critical_.profit;
   }
+
+  // Sets `taken`, by id, for the packing with these flips. It must start out clear for them.
+  void mark(const Flips& flips, std::span<std::uint8_t> taken) const;
 
   // Holds every packing that beats `profit`.
   [[nodiscard]] Remainder remainder(std::int64_t profit) const;
