@@ -1,0 +1,222 @@
+// Every method of the exact solver against brute force and against the scalar table.
+#include "knapsack/solver.hpp"
+
+#include <array>
+
+#include "knapsack/exact/cardinality.hpp"
+#include "knapsack/exact/sparse.hpp"
+#include "knapsack/exact/surrogate.hpp"
+#include "knapsack/scalar.hpp"
+#include "tests/knapsack/samples.hpp"
+
+namespace seize::knapsack {
+namespace {
+
+// The usual test classes of the literature, each of which a different bound is there for.
+enum class Family {
+  uncorrelated,
+  weak,
+  strong,
+  inverse,
+  similar,
+  subset_sum,
+  ceiling,
+  duplicates,
+  tiers
+};
+constexpr int family_count = 9;
+
+Item family_item(Random& random, Family family, std::int64_t range) {
+  const std::int64_t weight = 1 + up_to(random, range - 1);
+  switch (family) {
+    case Family::uncorrelated:
+      return {up_to(random, range), weight};
+    case Family::weak:
+      return {weight + up_to(random, range / 5) - range / 10, weight};
+    case Family::strong:
+      return {weight + range / 10, weight};
+    case Family::inverse:
+      return {weight, weight + range / 10};
+    case Family::similar:
+      return {random.between(1, 100), range + random.between(0, 20)};
+    case Family::subset_sum:
+      return {weight, weight};
+    case Family::ceiling:
+      return {(weight + 2) / 3 * 3, weight};
+    case Family::duplicates:
+      return {(range / 4 + 1) * random.between(1, 3) + 1, (range / 5 + 1) * random.between(1, 3)};
+    case Family::tiers:
+      break;
+  }
+  const std::int64_t tier = range >> random.between(0, 7);
+  return {tier + random.between(1, 30), tier + random.between(1, 30)};
+}
+
+struct Sample {
+  std::vector<Item> items;
+  std::int64_t capacity = 0;
+};
+
+Sample family_sample(Random& random, Family family, int count, std::int64_t range) {
+  Sample sample;
+  std::int64_t total = 0;
+  for (int i = 0; i < count; ++i) {
+    total += sample.items.emplace_back(family_item(random, family, range)).weight;
+  }
+  sample.capacity = up_to(random, total);
+  return sample;
+}
+
+void check_list_methods(const Sample& sample, std::int64_t optimum) {
+  for (const Method method : {Method::automatic, Method::core, Method::sparse}) {
+    BOOST_TEST_CONTEXT(to_string(method)) {
+      const Solution solution = solve(sample.items, sample.capacity, {}, method);
+      check_solution(sample.items, sample.capacity, solution, optimum);
+      BOOST_REQUIRE(method == Method::automatic || solution.method == method);
+    }
+  }
+}
+
+// The whole of a sample, with nothing settled.
+exact::Remainder unsettled(const Sample& sample) {
+  exact::Remainder rest{.capacity = sample.capacity};
+  for (const Item& item : sample.items) {
+    if (item.profit > 0 && item.weight <= sample.capacity) rest.entries.push_back({item});
+  }
+  return rest;
+}
+
+// Even weights and an odd capacity, with one odd item that no optimum uses: no bound is ever met.
+Sample parity_trap(int count, std::int64_t range) {
+  Random random(5);
+  Sample sample{.capacity = range * count / 2 | 1};
+  for (int i = 0; i < count; ++i) {
+    const std::int64_t weight = 2 * (1 + up_to(random, range));
+    sample.items.push_back({weight, weight});
+  }
+  sample.items.push_back({1, 1001});
+  return sample;
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(solver)
+
+BOOST_AUTO_TEST_CASE(matches_brute_force_at_every_magnitude) {
+  Random random(1);
+  for (int round = 0; round < 4000; ++round) {
+    const Sample sample = family_sample(random, Family{round % family_count}, random.between(0, 13),
+                                        std::int64_t{1} << random.between(1, 59));
+    BOOST_TEST_CONTEXT("round " << round) {
+      check_list_methods(sample, brute_force(sample.items, sample.capacity));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(matches_brute_force_with_sums_near_the_limit) {
+  Random random(2);
+  for (int round = 0; round < 2000; ++round) {
+    const int count = random.between(1, 10);
+    Sample sample{random_items(random, count, INT64_MAX / count, INT64_MAX >> (round % 4)),
+                  INT64_MAX - up_to(random, round % 3 == 0 ? 1 : INT64_MAX)};
+    if (round % 5 == 0) {
+      for (Item& item : sample.items) item.profit = INT64_MAX / count - random.between(0, 2);
+    }
+    BOOST_TEST_CONTEXT("round " << round) {
+      check_list_methods(sample, brute_force(sample.items, sample.capacity));
+    }
+  }
+  const std::vector<Item> too_rich{{INT64_MAX, 1}, {1, 1}};
+  BOOST_CHECK_THROW((void)solve(too_rich, 2), std::overflow_error);
+}
+
+BOOST_AUTO_TEST_CASE(matches_the_scalar_table_on_hard_families) {
+  Random random(3);
+  for (int round = 0; round < 320; ++round) {
+    const Sample sample =
+        family_sample(random, Family{round % family_count}, random.between(30, 150), 1000);
+    BOOST_TEST_CONTEXT("round " << round) {
+      const std::int64_t optimum = scalar::zero_one_table(sample.items, sample.capacity).back();
+      check_list_methods(sample, optimum);
+      check_solution(sample.items, sample.capacity,
+                     solve(sample.items, sample.capacity, {}, Method::dense), optimum);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(picks_the_method_that_suits_the_instance) {
+  Random random(4);
+  const Sample easy = family_sample(random, Family::uncorrelated, 2000, 10'000'000'000);
+  BOOST_TEST(to_string(solve(easy.items, easy.capacity).method) == "core");
+
+  const Sample narrow = parity_trap(100, 1000);
+  const Solution by_table = solve(narrow.items, narrow.capacity);
+  BOOST_TEST(to_string(by_table.method) == "dense");
+  check_solution(narrow.items, narrow.capacity, by_table, narrow.capacity - 1);
+
+  const Sample wide = parity_trap(22, 1'000'000'000);
+  const Solution by_halves = solve(wide.items, wide.capacity);
+  BOOST_TEST(to_string(by_halves.method) == "sparse");
+  check_solution(wide.items, wide.capacity, by_halves, brute_force(wide.items, wide.capacity));
+}
+
+BOOST_AUTO_TEST_CASE(bounds_from_the_number_of_items_hold) {
+  Random random(5);
+  int tightened = 0;
+  for (int round = 0; round < 3000; ++round) {
+    const Sample sample = family_sample(random, Family{round % family_count}, random.between(1, 11),
+                                        std::int64_t{1} << random.between(2, 58));
+    const std::int64_t optimum = brute_force(sample.items, sample.capacity);
+    const std::int64_t known = round % 3 == 0 ? up_to(random, optimum) : optimum - 1;
+    const exact::Remainder rest = unsettled(sample);
+    exact::Incumbent best{known, {}};
+    std::int64_t highest = known;
+    for (const exact::CardinalityCase& branch : cardinality_cases(rest, known)) {
+      const std::int64_t bound =
+          solve_surrogate(rest, branch, 1 << 20, best, {}).value_or(branch.bound);
+      highest = std::max(highest, std::min(bound, branch.bound));
+      tightened += bound < branch.bound && branch.weight_shift != 0 ? 1 : 0;
+    }
+    BOOST_REQUIRE_GE(highest, optimum);
+    BOOST_REQUIRE_LE(best.profit, optimum);
+  }
+  BOOST_TEST(tightened > 100);
+  // Only two items fit, so the bound is the optimum. Dantzig's would be 355.
+  const auto cases = cardinality_cases(unsettled({{{110, 10}, {120, 20}, {130, 30}}, 59}), 0);
+  BOOST_TEST(std::max(cases[0].bound, cases[1].bound) == 250);
+}
+
+BOOST_AUTO_TEST_CASE(a_narrow_sparse_pass_claims_only_what_it_proved) {
+  Random random(6);
+  std::array<int, 2> outcomes{};
+  for (int round = 0; round < 2000; ++round) {
+    const Sample sample = family_sample(random, Family{round % family_count}, 13, 1000);
+    const std::int64_t optimum = brute_force(sample.items, sample.capacity);
+    exact::Incumbent best{std::max<std::int64_t>(0, optimum - random.between(1, 300)), {}};
+    const bool proved = search_sparse(unsettled(sample), 1 + random.below(16), best, {});
+    BOOST_REQUIRE(proved ? best.profit == optimum : best.profit <= optimum);
+    ++outcomes.at(best.profit == optimum ? 1 : 0);
+  }
+  BOOST_TEST(std::ranges::min(outcomes) > 100);
+}
+
+BOOST_AUTO_TEST_CASE(falls_back_or_gives_up_within_its_limits) {
+  const Sample narrow = parity_trap(100, 1000);
+  const Solution squeezed = solve(narrow.items, narrow.capacity, {.memory_bytes = 210'000});
+  check_solution(narrow.items, narrow.capacity, squeezed, narrow.capacity - 1);
+
+  const Sample hopeless = parity_trap(90, std::int64_t{1} << 55);
+  for (const Method method : {Method::automatic, Method::core, Method::sparse, Method::dense}) {
+    BOOST_CHECK_EXCEPTION(
+        (void)solve(hopeless.items, hopeless.capacity, {.memory_bytes = 1 << 20}, method),
+        LimitReached, ran_out_of_memory);
+  }
+  int polls = 0;
+  const Options impatient{.should_stop = [&] { return ++polls > 20; }};
+  BOOST_CHECK_EXCEPTION((void)solve(hopeless.items, hopeless.capacity, impatient), LimitReached,
+                        was_stopped);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace seize::knapsack
