@@ -45,9 +45,11 @@ drawing::Window show_crop(const Arguments& arguments, const Grid& map) {
   const std::string& text = arguments.text("--crop");
   std::vector<int> numbers;
   for (const std::string_view piece : split(text, ',')) {
-    numbers.push_back(std::clamp<std::int64_t>(parse_integer(trim(piece)).value_or(-1), -1, max_side));
+    numbers.push_back(
+        std::clamp<std::int64_t>(parse_integer(trim(piece)).value_or(-1), -1, max_side));
   }
-  if (numbers.size() != 4 || std::min({numbers[0], numbers[1], numbers[2] - 1, numbers[3] - 1}) < 0) {
+  if (numbers.size() != 4 ||
+      std::min({numbers[0], numbers[1], numbers[2] - 1, numbers[3] - 1}) < 0) {
     throw UserError("--crop takes X,Y,WIDTH,HEIGHT, such as 0,0,20,10, not " + quote(text));
   }
   if (!map.contains({numbers[0], numbers[1]})) {
@@ -119,8 +121,9 @@ Exit run_show(const Arguments& arguments) {
   file.commit();
 
   if (scene.window != crop) {
-    inform(fmt::format("{} of {} columns fit the terminal; see the rest with --crop or -o FILE.html",
-                       scene.window.width(), crop.width()));
+    inform(
+        fmt::format("{} of {} columns fit the terminal; see the rest with --crop or -o FILE.html",
+                    scene.window.width(), crop.width()));
   }
   if (arguments.has("--json")) {
     print_json({{"file", output}, {"format", format}, {"rounds", film.until}});
@@ -133,31 +136,32 @@ const Registration show_command({
     .topic = Topic::stages,
     .summary = "Draw a stage and a plan: in the terminal, as SVG or as an HTML player",
     .details = "A plan is drawn as far as it is legal, whether or not it wins.",
-    .options =
-        {stage_operand(),
-         {.name = "PLAN", .help = "a plan file, or - for standard input"},
-         {.name = "--output",
-          .value = "FILE",
-          .help = "write to a .svg, .html or .txt file",
-          .fallback = "-",
-          .letter = 'o'},
-         {.name = "--format",
-          .value = "FORMAT",
-          .help = "the format, whatever the file's name",
-          .choices = {"text", "svg", "html"}},
-         {.name = "--crop", .value = "X,Y,WIDTH,HEIGHT", .help = "draw only these tiles"},
-         {.name = "--round", .value = "K", .help = "draw the position after K rounds of the plan"},
-         {.name = "--until", .value = "K", .help = "draw the plan's moves up to round K"},
-         {.name = "--threats", .help = "shade the floor that enemies can strike"},
-         {.name = "--no-legend", .help = "leave out the legend"},
-         {.name = "--color",
-          .value = "WHEN",
-          .help = "colour in text; auto means on a terminal, unless NO_COLOR is set",
-          .fallback = "auto",
-          .choices = {"auto", "always", "never"}},
-         rounds_option(),
-         threads_option(),
-         json_option()},
+    .options = {stage_operand(),
+                {.name = "PLAN", .help = "a plan file, or - for standard input"},
+                {.name = "--output",
+                 .value = "FILE",
+                 .help = "write to a .svg, .html or .txt file",
+                 .fallback = "-",
+                 .letter = 'o'},
+                {.name = "--format",
+                 .value = "FORMAT",
+                 .help = "the format, whatever the file's name",
+                 .choices = {"text", "svg", "html"}},
+                {.name = "--crop", .value = "X,Y,WIDTH,HEIGHT", .help = "draw only these tiles"},
+                {.name = "--round",
+                 .value = "K",
+                 .help = "draw the position after K rounds of the plan"},
+                {.name = "--until", .value = "K", .help = "draw the plan's moves up to round K"},
+                {.name = "--threats", .help = "shade the floor that enemies can strike"},
+                {.name = "--no-legend", .help = "leave out the legend"},
+                {.name = "--color",
+                 .value = "WHEN",
+                 .help = "colour in text; auto means on a terminal, unless NO_COLOR is set",
+                 .fallback = "auto",
+                 .choices = {"auto", "always", "never"}},
+                rounds_option(),
+                threads_option(),
+                json_option()},
     .examples = {"seize show examples/skirmish.stage --threats",
                  "seize show examples/skirmish.stage examples/skirmish.plan -o skirmish.html"},
     .run = run_show,

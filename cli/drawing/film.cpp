@@ -91,14 +91,16 @@ class Recorder final : public PlanSink {
   }
 
   void keep(Turn turn) {
+    bool worth_showing = stage_.units[turn.unit].is_player();
     for (auto& [id, state] : turn.changes) {
       state.acted = false;
+      worth_showing |= state != position_[id];
       occupant(position_[id].at) = no_unit;
       position_[id] = state;
       if (state.alive()) occupant(state.at) = id;
       if (turn.round <= film_.after) film_.start[id] = state;
     }
-    if (turn.round > film_.after) film_.turns.push_back(std::move(turn));
+    if (worth_showing && turn.round > film_.after) film_.turns.push_back(std::move(turn));
   }
 
   // A plan gives only the end of a move, so the picture takes a shortest open way there.

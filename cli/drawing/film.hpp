@@ -11,7 +11,7 @@
 namespace seize::drawing {
 
 // A film ends with the round in which it reaches this length.
-inline constexpr std::size_t max_turns = 500'000;
+inline constexpr std::size_t max_turns = 1'000'000;
 inline constexpr Rounds last_round = std::numeric_limits<Rounds>::max();
 
 // An attack, a counter or a heal.
@@ -19,7 +19,8 @@ struct Blow : Event {
   int hp_before = 0;
 };
 
-// A unit that neither moves nor acts has no turn.
+// A unit that neither moves nor acts has no turn. Nor has an enemy whose attack changes nothing: in
+// a compiled stage, most attacks of every round are of that kind.
 struct Turn {
   Rounds round = 0;
   UnitId unit = no_unit;

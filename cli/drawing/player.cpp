@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <unordered_map>
 
 #include "cli/drawing/escape.hpp"
 #include "cli/drawing/legend.hpp"
@@ -41,11 +42,7 @@ class PlayerData {
       for (const int field : fields(id)) slots_.push_back(field);
     }
     member("start", json_list(slots_));
-    list("turns", film.turns.size(), [&](std::size_t index) {
-      if (!tracker_.gave_up()) frames_with_ranges_ = index + 1;
-      return json_turn(film.turns[index]);
-    });
-    member("framesWithRanges", tracker_.gave_up() ? frames_with_ranges_ : film.turns.size() + 1);
+    write_turns();
     list("areas", tracker_.areas().size(),
          [&](std::size_t index) { return json_area(*tracker_.areas()[index]); });
     file_.write("}");
@@ -92,12 +89,34 @@ class PlayerData {
     });
   }
 
+  // A long plan repeats itself, so each distinct turn is written once.
+  void write_turns() {
+    std::unordered_map<std::string, int> numbers;
+    std::vector<const std::string*> distinct;
+    Numbers order;
+    Numbers round_ends{0};
+    int frames_with_ranges = tracker_.gave_up() ? 0 : 1;
+    for (const Turn& turn : scene_.film.turns) {
+      const auto [entry, is_new] = numbers.try_emplace(json_turn(turn), distinct.size());
+      if (is_new) distinct.push_back(&entry->first);
+      order.push_back(entry->second);
+      round_ends.resize(turn.round - scene_.film.after + 1, int{round_ends.back()});
+      ++round_ends.back();
+      if (!tracker_.gave_up()) ++frames_with_ranges;
+    }
+    list("turns", distinct.size(), [&](std::size_t index) { return *distinct[index]; });
+    member("order", json_list(order));
+    member("roundEnds", json_list(round_ends));
+    member("framesWithRanges", frames_with_ranges);
+  }
+
   // In the order of FIELDS in timeline.js.
   [[nodiscard]] std::array<int, 8> fields(UnitId id) const {
     const UnitState& state = tracker_.state(id);
     const UnitRanges ranges = tracker_.ranges(id);
-    return {state.at.x,      state.at.y,            state.hp,     state.uses,
-            state.heal_uses, state.patient ? 1 : 0, ranges.moves, ranges.strikes};
+    return {state.at.x,   state.at.y,      state.hp,
+            state.uses,   state.heal_uses, state.patient ? 1 : 0,
+            ranges.moves, ranges.strikes};
   }
 
   std::string json_turn(const Turn& turn) {
@@ -112,19 +131,19 @@ class PlayerData {
     for (const UnitId id : tracker_.advance(turn)) {
       const auto now = fields(id);
       for (int slot = id * std::ssize(now); const int value : now) {
-        if (std::exchange(slots_[slot], value) != value) changes.insert(changes.end(), {slot, value});
+        const int old = std::exchange(slots_[slot], value);
+        if (old != value) changes.insert(changes.end(), {slot, old, value});
         ++slot;
       }
     }
-    return fmt::format("[{},{},{},{},{}]", turn.round, turn.unit, json_list(route),
-                       json_list(blows), json_list(changes));
+    return fmt::format("[{},{},{},{}]", turn.unit, json_list(route), json_list(blows),
+                       json_list(changes));
   }
 
   const Scene& scene_;
   OutputFile& file_;
   RangeTracker tracker_;
   Numbers slots_;  // the fields of all units, as the page has them so far
-  std::size_t frames_with_ranges_ = 0;
 };
 
 }  // namespace

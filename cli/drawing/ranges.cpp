@@ -6,7 +6,7 @@ namespace seize::drawing {
 namespace {
 
 // Work is counted in looks at a unit. The weights allow some seconds and some tens of megabytes.
-constexpr std::int64_t work_allowed = 1'000'000'000;
+constexpr std::int64_t work_allowed = 2'000'000'000;
 constexpr std::int64_t work_per_tile = 10;
 constexpr std::int64_t work_per_run = 20;
 constexpr std::int64_t work_per_stored_run = 400;
@@ -27,15 +27,17 @@ RangeTracker::RangeTracker(const Scene& scene)
 std::vector<UnitId> RangeTracker::advance(const Turn& turn) {
   std::vector<UnitId> affected;
   std::vector<Point> disturbed;  // tiles that were left or taken
+  bool weapon_spent = false;
   for (const auto& [id, state] : turn.changes) {
     if (!state.alive() || state.at != position_[id].at) {
       disturbed.push_back(position_[id].at);
       if (state.alive()) disturbed.push_back(state.at);
     }
+    weapon_spent |= state.uses == 0 && position_[id].uses != 0;
     position_[id] = state;
     affected.push_back(id);
   }
-  if (gave_up()) return affected;
+  if (gave_up() || (disturbed.empty() && !weapon_spent)) return affected;
 
   work_left_ -= scene_.stage.unit_count();
   game_.set_position(position_);

@@ -19,7 +19,7 @@ class RangeTracker {
  public:
   explicit RangeTracker(const Scene& scene);
 
-  // Plays the next turn of the film, and returns in order the units that it may have affected.
+  // Plays the next turn of the film, and returns the units that it may have affected.
   std::vector<UnitId> advance(const Turn& turn);
 
   [[nodiscard]] const UnitState& state(UnitId id) const { return position_[id]; }

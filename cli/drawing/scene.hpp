@@ -24,7 +24,8 @@ struct Scene {
 
 // "Seize the throne at (8, 5) within 4 rounds."
 [[nodiscard]] std::string describe_goal(const Stage& stage);
-// "Won in 4 rounds.", or why not. It may hold users' text. Empty if the film stops early by request.
+// "Won in 4 rounds.", or why not. It may hold users' text. Empty if the film stops early by
+// request.
 [[nodiscard]] std::string describe_ending(const Film& film);
 
 // Ticks along an axis are this many tiles apart, given the least gap that their labels need.

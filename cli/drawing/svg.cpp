@@ -8,7 +8,7 @@
 
 #include "cli/drawing/escape.hpp"
 #include "cli/drawing/legend.hpp"
-#include "cli/drawing/svg_shapes.hpp"
+#include "cli/drawing/svg_legend.hpp"
 #include "support/text.hpp"
 
 namespace seize::drawing {
@@ -16,62 +16,18 @@ namespace svg {
 namespace {
 
 constexpr double margin = 12;
+constexpr double max_width_beside_legend = 560;
 constexpr std::size_t max_legend_units = 40;
 constexpr Rounds max_numbered_rounds = 40;  // more numbers would hide the map
 
-// Rows of a mark and its meaning, in columns if there is room.
-class Legend {
- public:
-  void add(std::string mark, std::string name, std::string note = "") {
-    name_width_ = std::max(name_width_, note.empty() ? 0 : 8.4 * display_width(name) + 10);
-    note_width_ = std::max(note_width_, 6.9 * display_width(note.empty() ? name : note));
-    rows_.push_back({std::move(mark), std::move(name), std::move(note)});
-  }
-
-  [[nodiscard]] double column_width() const {
-    return rows_.empty() ? 0 : mark_width + name_width_ + note_width_ + margin;
-  }
-  [[nodiscard]] double height(int columns) const { return row_height * rows_each(columns); }
-
-  [[nodiscard]] std::string draw(int columns) const {
-    std::string markup;
-    for (int index = 0; const Row& row : rows_) {
-      const int column = index / rows_each(columns);
-      const double x = column * column_width() + mark_width;
-      const double y = (index++ % rows_each(columns) + 0.5) * row_height;
-      markup += fmt::format("<g transform='translate({:.1f} {:.1f}) scale(0.6)'>{}</g>\n",
-                            x - mark_width / 2, y, row.mark);
-      markup += label({x, y}, row.name, 13, colour::ink, Anchor::start, !row.note.empty());
-      if (!row.note.empty()) markup += label({x + name_width_, y}, row.note, 13, colour::faint_ink);
-    }
-    return markup;
-  }
-
- private:
-  struct Row {
-    std::string mark;
-    std::string name;
-    std::string note;
-  };
-  static constexpr double mark_width = 40;
-  static constexpr double row_height = 25;
-
-  [[nodiscard]] int rows_each(int columns) const {
-    return (static_cast<int>(rows_.size()) + columns - 1) / columns;
-  }
-
-  std::vector<Row> rows_;
-  double name_width_ = 0;
-  double note_width_ = 0;
-};
-
-// What a film leaves on the map. A long plan treads the same tiles often, so each mark is kept once.
+// What a film leaves on the map. A long plan treads the same tiles often, so each mark is kept
+// once.
 struct Tracks {
-  std::set<std::pair<Side, std::vector<Point>>> routes;
+  std::map<UnitId, std::set<std::vector<Point>>> routes;
   std::set<std::pair<Point, Point>> attacks;
   std::set<std::pair<Point, Point>> heals;
   std::set<std::pair<Side, Point>> deaths;
-  std::map<Point, std::set<Rounds>> stops;
+  std::map<Point, std::map<UnitId, std::set<Rounds>>> stops;
 };
 
 Tracks find_tracks(const Scene& scene) {
@@ -79,9 +35,10 @@ Tracks find_tracks(const Scene& scene) {
   Tracks tracks;
   for (const Turn& turn : scene.film.turns) {
     const Side side = scene.stage.units[turn.unit].side;
-    if (!turn.route.empty()) tracks.routes.emplace(side, turn.route);
+    if (!turn.route.empty()) tracks.routes[turn.unit].insert(turn.route);
     if (numbered && side == Side::player) {
-      tracks.stops[turn.blows.empty() ? turn.route.back() : turn.blows[0].from].insert(turn.round);
+      const Point end = turn.blows.empty() ? turn.route.back() : turn.blows[0].from;
+      tracks.stops[end][turn.unit].insert(turn.round);
     }
     for (const Blow& blow : turn.blows) {
       if (blow.target_hp == 0) tracks.deaths.emplace(scene.stage.units[blow.target].side, blow.to);
@@ -110,30 +67,25 @@ class Picture {
         text_scale_(std::clamp(std::max(size_.x, size_.y) / 900, 1.0, 4.0)) {}
 
   void draw() {
-    const Legend legend = scene_.legend ? make_key() : Legend{};
     const double digits = std::ssize(std::to_string(window_.bottom - 1));
     const Spot corner{(margin + 7 * digits + 4) * text_scale_, (margin + 14) * text_scale_};
-    const double gap = margin * text_scale_;
-    const double column = legend.column_width() * text_scale_;
-    const bool beside = size_.x < 1.6 * std::max(size_.y, 300.0) || !scene_.legend;
-    const int columns = beside || column == 0 ? 1 : std::max(1, static_cast<int>(size_.x / column));
-    const Spot legend_at = beside ? Spot{size_.x + (scene_.legend ? gap : 0), 0} : Spot{0, size_.y + gap};
+    const Block legend = scene_.legend ? lay_out_legend() : Block{};
     const Spot page{
-        corner.x + std::max(size_.x, legend_at.x + columns * column) + gap,
-        corner.y + std::max(size_.y, legend_at.y + legend.height(columns) * text_scale_) + gap};
+        corner.x + std::max(size_.x, legend.size.x * text_scale_) + margin * text_scale_,
+        corner.y + std::max(size_.y, legend.size.y * text_scale_) + margin * text_scale_};
 
-    write("<svg xmlns='http://www.w3.org/2000/svg' width='{:.0f}' height='{:.0f}' "
-          "viewBox='{:.1f} {:.1f} {:.1f} {:.1f}' font-family='Helvetica, Arial, sans-serif' "
-          "stroke-linecap='round' stroke-linejoin='round'>\n<title>{}</title>\n",
-          page.x / text_scale_, page.y / text_scale_, -corner.x, -corner.y, page.x, page.y,
-          xml_text(scene_.title));
+    write(
+        "<svg xmlns='http://www.w3.org/2000/svg' width='{:.0f}' height='{:.0f}' "
+        "viewBox='{:.1f} {:.1f} {:.1f} {:.1f}' font-family='Helvetica, Arial, sans-serif' "
+        "stroke-linecap='round' stroke-linejoin='round'>\n<title>{}</title>\n",
+        page.x / text_scale_, page.y / text_scale_, -corner.x, -corner.y, page.x, page.y,
+        xml_text(scene_.title));
     write("<rect x='{:.1f}' y='{:.1f}' width='{:.1f}' height='{:.1f}' fill='#fff'/>\n", -corner.x,
           -corner.y, page.x, page.y);
     draw_axes();
     draw_ground();
     draw_pieces();
-    write("<g transform='translate({:.1f} {:.1f}) scale({:.3f})'>\n{}</g>\n</svg>\n", legend_at.x,
-          legend_at.y, text_scale_, legend.draw(columns));
+    write("<g transform='scale({:.4f})'>\n{}</g>\n</svg>\n", text_scale_, legend.markup);
   }
 
  private:
@@ -179,8 +131,8 @@ class Picture {
     const std::string floor = outline(floor_area(scene_.stage.map, wider));
     write("<clipPath id='crop'><rect x='-2' y='-2' width='{}' height='{}'/></clipPath>\n",
           size_.x + 4, size_.y + 4);
-    write("<g clip-path='url(#crop)'>\n<rect width='{}' height='{}' fill='{}'/>\n", size_.x, size_.y,
-          colour::wall);
+    write("<g clip-path='url(#crop)'>\n<rect width='{}' height='{}' fill='{}'/>\n", size_.x,
+          size_.y, colour::wall);
     // The fill hides the inner half of the stroke, and with it the seams between runs.
     write("<path d='{0}' stroke='{1}' stroke-width='4'/>\n<path d='{0}' fill='#fff'/>\n", floor,
           colour::faint_ink);
@@ -198,16 +150,35 @@ class Picture {
     return scene_.stage.throne && window_.contains(*scene_.stage.throne);
   }
 
+  // The Lord and the enemies keep to the middle of a tile and the others to either side of it, so
+  // that units can be told apart in one corridor.
   void draw_routes() {
     file_.write("<g clip-path='url(#crop)'>\n");
-    for (const auto& [side, corners] : tracks_.routes) {
-      // Enemies walk a little off centre, so that both sides show in one corridor.
-      const Spot offset = side == Side::player ? Spot{} : Spot{6, 6};
-      std::vector<Spot> spots;
-      for (const Point corner : corners) spots.push_back(centre(corner, offset));
-      file_.write(route(spots, side));
+    for (double lane = 6; const auto& [id, routes] : tracks_.routes) {
+      const Unit& unit = scene_.stage.units[id];
+      Spot offset;
+      if (unit.is_player() && !unit.lord) {
+        lane = -lane;
+        offset = {lane, lane};
+      }
+      for (const std::vector<Point>& corners : routes) {
+        std::vector<Spot> spots;
+        spots.reserve(corners.size());
+        for (const Point corner : corners) spots.push_back(centre(corner, offset));
+        file_.write(route(spots, unit, std::min(text_scale_, 3.0)));
+      }
     }
     file_.write("</g>\n");
+  }
+
+  void draw_stops(Point at, bool held) {
+    const auto& visitors = tracks_.stops.at(at);
+    Spot offset = held ? Spot{10, 15} : Spot{0, -8.0 * static_cast<double>(visitors.size() - 1)};
+    for (const auto& [id, rounds] : visitors) {
+      const std::string gap = tags_[id].size() > 1 ? " " : "";
+      file_.write(badge(centre(at, offset), tags_[id] + gap + list_rounds(rounds)));
+      offset.y += 16;
+    }
   }
 
   void draw_pieces() {
@@ -233,50 +204,75 @@ class Picture {
       const bool shared = held.contains(at) || tracks_.stops.contains(at);
       file_.write(death(centre(at, shared ? Spot{13, -13} : Spot{}), side));
     }
-    for (const auto& [at, rounds] : tracks_.stops) {
-      if (!window_.contains(at)) continue;
-      const Spot offset = held.contains(at) ? Spot{12, 14} : Spot{};
-      file_.write(round_badge(centre(at, offset), list_rounds(rounds), Side::player));
+    for (const auto& [at, visitors] : tracks_.stops) {
+      if (window_.contains(at)) draw_stops(at, held.contains(at));
     }
   }
 
-  [[nodiscard]] Legend make_key() const {
-    Legend legend;
-    const std::vector<LegendLine> lines = make_legend(scene_, tags_);
-    for (const LegendLine& line : std::span(lines).first(std::min(lines.size(), max_legend_units))) {
-      const UnitId id = line.first;
-      legend.add(token({}, scene_.stage.units[id], scene_.film.start[id], tags_[id]), line.names,
-                 line.stats);
+  // The units go beside a narrow map and below a wide one, and the other marks below both.
+  [[nodiscard]] Block lay_out_legend() const {
+    const Spot map{size_.x / text_scale_, size_.y / text_scale_};
+    Block legend{.size = map};
+    const auto place = [&](const Block& block, Spot at) {
+      if (block.markup.empty()) return;
+      legend.markup += fmt::format("<g transform='translate({:.1f} {:.1f})'>\n{}</g>\n", at.x, at.y,
+                                   block.markup);
+      legend.size = {std::max(legend.size.x, at.x + block.size.x),
+                     std::max(legend.size.y, at.y + block.size.y)};
+    };
+    if (map.x <= max_width_beside_legend) {
+      place(lay_out_table(unit_entries(), 0), {map.x + margin, 0});
+    } else {
+      place(lay_out_table(unit_entries(), map.x), {0, map.y + margin});
     }
-    if (lines.size() > max_legend_units) {
-      legend.add("", "and " + counted(lines.size() - max_legend_units, "more kind") + " of unit");
-    }
-    if (shows_throne()) legend.add(throne({}), "throne");
-    if (scene_.threats) legend.add(square({}, 36, colour::threat), "under threat");
-    explain_tracks(legend);
-    if (scene_.film.after > 0) {
-      legend.add("", fmt::format("The position is that after round {}.", scene_.film.after));
-    }
-    if (const std::string ending = describe_ending(scene_.film); !ending.empty()) {
-      legend.add("", printable(ending));
-    }
+    place(lay_out_strip(mark_entries(), legend.size.x), {0, legend.size.y + margin});
     return legend;
   }
 
-  void explain_tracks(Legend& legend) const {
-    const auto moves = [&](Side side) {
-      return std::ranges::any_of(tracks_.routes, [&](const auto& way) { return way.first == side; });
-    };
-    if (!tracks_.stops.empty()) {
-      legend.add(route({{-24, 0}, {10, 0}}, Side::player) + round_badge({14, 0}, "1", Side::player),
-                 "player's move, and its round");
-    } else if (moves(Side::player)) {
-      legend.add(route({{-22, 0}, {22, 0}}, Side::player), "player's move");
+  [[nodiscard]] std::vector<LegendEntry> unit_entries() const {
+    const std::vector<LegendLine> lines = make_legend(scene_, tags_);
+    std::vector<LegendEntry> entries;
+    for (const LegendLine& line : lines) {
+      if (entries.size() == max_legend_units) {
+        entries.push_back({"", "…", "and " + counted(lines.size() - entries.size(), "more kind")});
+        break;
+      }
+      const UnitId id = line.first;
+      entries.push_back({token({}, scene_.stage.units[id], scene_.film.start[id], tags_[id]),
+                         line.names, line.stats});
     }
-    if (moves(Side::enemy)) legend.add(route({{-22, 0}, {22, 0}}, Side::enemy), "enemy's move");
-    if (!tracks_.attacks.empty()) legend.add(arrow({-32, 0}, {32, 0}, colour::ink), "attack");
-    if (!tracks_.heals.empty()) legend.add(arrow({-32, 0}, {32, 0}, colour::heal), "heal");
-    if (!tracks_.deaths.empty()) legend.add(death({}, Side::enemy), "a unit dies here");
+    return entries;
+  }
+
+  [[nodiscard]] std::vector<LegendEntry> mark_entries() const {
+    std::vector<LegendEntry> entries;
+    if (shows_throne()) entries.push_back({throne({}), "throne"});
+    if (scene_.threats) entries.push_back({square({}, 36, colour::threat), "under threat"});
+    std::set<Side> explained;
+    for (const auto& [id, routes] : tracks_.routes) {
+      const Unit& unit = scene_.stage.units[id];
+      if (!explained.insert(unit.side).second) continue;
+      entries.push_back(
+          {route({{-22, 0}, {22, 0}}, unit), unit.is_player() ? "move" : "enemy move"});
+    }
+    if (!tracks_.stops.empty()) {
+      const std::string& tag = tags_[tracks_.stops.begin()->second.begin()->first];
+      entries.push_back(
+          {"<g transform='scale(1.6)'>" + badge({}, tag + "1") + "</g>", "unit and round"});
+    }
+    if (!tracks_.attacks.empty())
+      entries.push_back({arrow({-32, 0}, {32, 0}, colour::ink), "attack"});
+    if (!tracks_.heals.empty()) entries.push_back({arrow({-32, 0}, {32, 0}, colour::heal), "heal"});
+    if (!tracks_.deaths.empty()) {
+      entries.push_back({"<g transform='scale(1.6)'>" + death({}, Side::enemy) + "</g>", "death"});
+    }
+    if (scene_.film.after > 0) {
+      entries.push_back({"", fmt::format("Units stand as after round {}.", scene_.film.after)});
+    }
+    if (const std::string ending = describe_ending(scene_.film); !ending.empty()) {
+      entries.push_back({"", printable(ending)});
+    }
+    return entries;
   }
 
   const Scene& scene_;

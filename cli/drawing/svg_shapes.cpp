@@ -23,8 +23,9 @@ std::string_view colour_of(Side side) {
 std::string label(Spot at, std::string_view text, double size, std::string_view fill, Anchor anchor,
                   bool bold) {
   constexpr std::array anchors{"", " text-anchor='middle'", " text-anchor='end'"};
-  return fmt::format("<text x='{:.1f}' y='{:.1f}' font-size='{:.1f}' fill='{}'{}{}>{}</text>\n", at.x,
-                     at.y + 0.35 * size, size, fill, anchors.at(static_cast<std::size_t>(anchor)),
+  return fmt::format("<text x='{:.1f}' y='{:.1f}' font-size='{:.1f}' fill='{}'{}{}>{}</text>\n",
+                     at.x, at.y + 0.35 * size, size, fill,
+                     anchors.at(static_cast<std::size_t>(anchor)),
                      bold ? " font-weight='bold'" : "", xml_text(text));
 }
 
@@ -43,22 +44,23 @@ std::string token(Spot at, const Unit& unit, const UnitState& state, std::string
   std::string shapes = fmt::format(
       "<title>{}</title><rect x='-15' y='-15' width='30' height='30' rx='{}' fill='{}' stroke='{}' "
       "stroke-width='2.5'/>",
-      xml_text(unit.name), unit.is_player() ? 15 : 4, state.patient ? "#fff" : side, side);
+      xml_text(unit.name), unit.is_player() ? 15 : 4, state.patient ? colour::patient : side, side);
   if (unit.lord || unit.leader) {
-    shapes += fmt::format("<path d='M-8-11L-9-21L-4-17L0-23L4-17L9-21L8-11Z' fill='{}' stroke='{}'/>",
-                          colour::gold, colour::ink);
+    shapes +=
+        fmt::format("<path d='M-8-11L-9-21L-4-17L0-23L4-17L9-21L8-11Z' fill='{}' stroke='{}'/>",
+                    colour::gold, colour::ink);
   }
-  shapes += label({}, tag, tag.size() == 1 ? 19 : 16, state.patient ? side : "#fff", Anchor::middle,
-                  true);
+  shapes += label({}, tag, tag.size() == 1 ? 19 : 16, state.patient ? colour::ink : "#fff",
+                  Anchor::middle, true);
   return placed(at, shapes);
 }
 
-std::string round_badge(Spot at, std::string_view rounds, Side side) {
-  const std::size_t width = 10 + 7 * rounds.size();
-  return placed(at, fmt::format("<rect x='{}' y='-8.5' width='{}' height='17' rx='8.5' fill='#fff' "
-                                "stroke='{}' stroke-width='1.5'/>{}",
-                                -0.5 * width, width, colour_of(side),
-                                label({}, rounds, 12, colour_of(side), Anchor::middle, true)));
+std::string badge(Spot at, std::string_view text) {
+  const double width = 9 + 7.0 * display_width(text);
+  return placed(at, fmt::format("<rect x='{}' y='-8' width='{}' height='16' rx='8' fill='#fff' "
+                                "stroke='{}' stroke-width='1.3'/>{}",
+                                -width / 2, width, colour::player,
+                                label({}, text, 11, colour::player, Anchor::middle, true)));
 }
 
 std::string death(Spot at, Side side) {
@@ -67,12 +69,13 @@ std::string death(Spot at, Side side) {
                                 colour_of(side)));
 }
 
-std::string route(const std::vector<Spot>& corners, Side side) {
+std::string route(const std::vector<Spot>& corners, const Unit& unit, double weight) {
   std::string points;
   for (const Spot corner : corners) points += fmt::format("{:.1f},{:.1f} ", corner.x, corner.y);
-  return fmt::format(
-      "<polyline points='{}' fill='none' stroke='{}' {}/>\n", points, colour_of(side),
-      side == Side::player ? "stroke-width='3.5'" : "stroke-width='2' stroke-dasharray='2 5'");
+  const double width = weight * (unit.lord ? 4 : 2);
+  const std::string dots = fmt::format(" stroke-dasharray='{:.1f} {:.1f}'", width / 2, width * 2.2);
+  return fmt::format("<polyline points='{}' fill='none' stroke='{}' stroke-width='{:.1f}'{}/>\n",
+                     points, colour_of(unit.side), width, unit.is_player() ? "" : dots);
 }
 
 std::string arrow(Spot from, Spot to, std::string_view stroke) {

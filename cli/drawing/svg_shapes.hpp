@@ -17,6 +17,7 @@ inline constexpr std::string_view faint_ink = "#5c6675";
 inline constexpr std::string_view wall = "#c5cbd4";
 inline constexpr std::string_view player = "#1660b8";
 inline constexpr std::string_view enemy = "#c8401e";
+inline constexpr std::string_view patient = "#ffc49e";
 inline constexpr std::string_view threat = "#fbd9cc";
 inline constexpr std::string_view heal = "#0a8a5f";
 inline constexpr std::string_view gold = "#f2b822";
@@ -41,10 +42,11 @@ enum class Anchor : std::uint8_t { start, middle, end };
 [[nodiscard]] std::string throne(Spot at);
 [[nodiscard]] std::string token(Spot at, const Unit& unit, const UnitState& state,
                                 std::string_view tag);
-[[nodiscard]] std::string round_badge(Spot at, std::string_view rounds, Side side);
+[[nodiscard]] std::string badge(Spot at, std::string_view text);
 [[nodiscard]] std::string death(Spot at, Side side);
 
-[[nodiscard]] std::string route(const std::vector<Spot>& corners, Side side);
+[[nodiscard]] std::string route(const std::vector<Spot>& corners, const Unit& unit,
+                                double weight = 1);
 // It leaves room at both ends for what stands there.
 [[nodiscard]] std::string arrow(Spot from, Spot to, std::string_view stroke);
 

@@ -75,7 +75,7 @@ function focusField(id) {
 const COMMANDS = [
   {keys: ['arrowright'], button: 'step', run: () => goTo(timeline.frame + 1)},
   {keys: ['arrowleft'], button: 'back', run: () => goTo(timeline.frame - 1)},
-  {keys: ['arrowdown'], run: () => goTo(timeline.nextRoundEnd())},
+  {keys: ['arrowdown'], run: () => goTo(timeline.endOfRound(timeline.roundOf(timeline.frame + 1)))},
   {keys: ['arrowup'], run: () => goTo(timeline.endOfRound(timeline.round - 1))},
   {keys: ['pagedown'], run: () => goTo(timeline.endOfRound(timeline.round + 100))},
   {keys: ['pageup'], run: () => goTo(timeline.endOfRound(timeline.round - 100))},

@@ -62,7 +62,7 @@ class Panel {
     const {timeline} = this;
     const turn = timeline.turn();
     const start = timeline.round === 0 ? 'Start' : `After round ${timeline.round}`;
-    byId('phase').textContent = turn ? `Round ${turn.round}, ${sideOf(turn.unit)} phase` : start;
+    byId('phase').textContent = turn ? `Round ${timeline.round}, ${sideOf(turn.unit)} phase` : start;
 
     const lines = [];
     const first = Math.max(timeline.endOfRound(timeline.round - 1), timeline.frame - MAX_LISTED);

@@ -1,10 +1,11 @@
 // The film that the engine recorded, and a cursor in it. Frame f is the position after f turns.
 //
 // data.start holds FIELDS for one unit after another; an index into it is a slot.
-// A turn is [round, unit, route, blows, changes], whose lists are flat:
+// data.order lists the film's turns as indices into data.turns, and data.roundEnds[r] is the frame
+// that ends round data.after + r. A turn is [unit, route, blows, changes], whose lists are flat:
 //   route    x, y of each corner
 //   blows    kind, target, from x, from y, to x, to y, HP before, HP after
-//   changes  slot, new value
+//   changes  slot, value before, value after
 // An area (data.floor, data.areas[n]) is y, left, right of each run, in reading order.
 
 const FIELDS = ['x', 'y', 'hp', 'uses', 'healUses', 'patient', 'moves', 'strikes'];
@@ -31,40 +32,31 @@ function firstWhere(count, test) {
 class Timeline {
   constructor(data) {
     this.data = data;
-    this.length = data.turns.length;
+    this.length = data.order.length;
     this.frame = 0;
     this.units = data.units.map((unit, id) => ({...unit, id}));
-    data.start.forEach((value, slot) => this.exchange(slot, value));
+    data.start.forEach((value, slot) => this.set(slot, value));
   }
 
-  exchange(slot, value) {
-    const unit = this.units[Math.floor(slot / FIELDS.length)];
-    const field = FIELDS[slot % FIELDS.length];
-    const old = unit[field];
-    unit[field] = value;
-    return old;
-  }
-
-  // A turn keeps the values that it replaced, so toggling it again takes it back.
-  toggle(index) {
-    const [, , , , changes] = this.data.turns[index];
-    for (let i = 0; i < changes.length; i += 2) {
-      changes[i + 1] = this.exchange(changes[i], changes[i + 1]);
-    }
+  set(slot, value) {
+    this.units[Math.floor(slot / FIELDS.length)][FIELDS[slot % FIELDS.length]] = value;
   }
 
   seek(frame) {
+    const {turns, order} = this.data;
     const target = clamp(frame, 0, this.length);
-    while (this.frame < target) this.toggle(this.frame++);
-    while (this.frame > target) this.toggle(--this.frame);
+    while (this.frame !== target) {
+      const forward = this.frame < target;
+      const changes = turns[order[forward ? this.frame++ : --this.frame]][3];
+      for (let i = 0; i < changes.length; i += 3) this.set(changes[i], changes[i + (forward ? 2 : 1)]);
+    }
   }
 
   // The turn that leads to a frame; null for frame 0.
   turn(frame = this.frame) {
     if (frame === 0) return null;
-    const [round, unit, route, blows] = this.data.turns[frame - 1];
+    const [unit, route, blows] = this.data.turns[this.data.order[frame - 1]];
     return {
-      round,
       unit: this.units[unit],
       route: groupsOf(2, route).map(([x, y]) => ({x, y})),
       blows: groupsOf(8, blows).map(([kind, target, fromX, fromY, toX, toY, before, after]) => ({
@@ -78,10 +70,17 @@ class Timeline {
     };
   }
 
-  get round() { return this.turn()?.round ?? this.data.after; }
+  get round() { return this.roundOf(this.frame); }
   get hasRanges() { return this.frame < this.data.framesWithRanges; }
   get living() { return this.units.filter((unit) => unit.hp > 0); }
 
-  endOfRound(round) { return firstWhere(this.length, (i) => this.data.turns[i][0] > round); }
-  nextRoundEnd() { return this.endOfRound(this.turn(Math.min(this.frame + 1, this.length))?.round); }
+  roundOf(frame) {
+    const {after, roundEnds} = this.data;
+    return after + firstWhere(roundEnds.length, (index) => roundEnds[index] >= frame);
+  }
+
+  endOfRound(round) {
+    const {after, roundEnds} = this.data;
+    return roundEnds[clamp(round - after, 0, roundEnds.length - 1)];
+  }
 }

@@ -17,7 +17,7 @@ class View {
     this.threats = true;
     this.selected = null;
     const style = getComputedStyle(canvas);
-    const names = 'ink faint outside wall floor player enemy threat strikes moves heal gold';
+    const names = 'ink faint outside wall floor player enemy patient threat strikes moves heal gold';
     this.colours =
         Object.fromEntries(names.split(' ').map((name) => [name, style.getPropertyValue(`--${name}`)]));
   }
@@ -169,7 +169,7 @@ class View {
     pen.globalCompositeOperation = 'destination-over';
     this.box(0, 0, data.width, data.height, 'wall');
     pen.globalCompositeOperation = 'source-over';
-    if (this.scale >= 7) this.drawGrid();
+    if (this.scale >= 12) this.drawGrid();
     if (!data.throne) return;
     this.onTile({x: data.throne[0], y: data.throne[1]}, () => {
       this.box(-20, -20, 40, 40, 'gold');
@@ -221,12 +221,12 @@ class View {
       }
       pen.beginPath();
       pen.roundRect(-15, -15, 30, 30, unit.player ? 15 : 4);
-      pen.fillStyle = this.colours[unit.patient ? 'floor' : side];
+      pen.fillStyle = this.colours[unit.patient ? 'patient' : side];
       pen.fill();
       this.stroke(side, detailed ? 2 : 4);
       if (this.scale >= 13) {
         const size = (detailed ? 15 : 22) + (unit.tag.length === 1 ? 3 : 0);
-        this.text(unit.tag, 0, detailed ? -2 : 2, size, unit.patient ? side : 'floor');
+        this.text(unit.tag, 0, detailed ? -2 : 2, size, unit.patient ? 'ink' : 'floor');
       }
       if (detailed) this.drawHealth(unit);
       if (unit.crowned) this.drawCrown();
@@ -284,7 +284,7 @@ class View {
       const words = kind === 'heal' ? `+${after - before}` : `−${before - after}`;
       const width = 6 + 7 * words.length;
       const growth = Math.max(1, 40 / this.scale);
-      pen.translate(0, (to.y > from.y ? 1 : -1) * (20 + 8 * growth));
+      pen.translate(0, (to.y >= from.y ? 1 : -1) * (20 + 8 * growth));
       pen.scale(growth, growth);
       this.box(-width / 2, -7.5, width, 15, kind === 'heal' ? 'heal' : 'ink');
       this.text(words, 0, 0.5, 12, 'floor');
@@ -297,8 +297,8 @@ class View {
     pen.scale(window.devicePixelRatio, window.devicePixelRatio);
     const top = Math.max(0, -low.y * scale - 18);
     const left = Math.max(0, -low.x * scale - RULER_PIXELS);
-    this.box(0, top, this.width, 18, 'outside');
-    this.box(left, 0, RULER_PIXELS, this.height, 'outside');
+    if (top === 0) this.box(0, top, this.width, 18, 'outside');
+    if (left === 0) this.box(left, 0, RULER_PIXELS, this.height, 'outside');
 
     const power = 10 ** Math.max(0, Math.floor(Math.log10(40 / scale)));
     const spacing = power * [1, 2, 5, 10].find((digit) => digit * power * scale >= 40);

@@ -1,0 +1,1 @@
+seize_test(drawing seize_drawing)

@@ -1,0 +1,97 @@
+// browser_test.cpp appends this to a player page. It runs the scenario that the address names, and
+// reports in an output element. Scenarios look at the page's text and the canvas's pixels.
+(async () => {
+  const text = (id) => document.getElementById(id).textContent;
+
+  function expect(actual, wanted) {
+    if (actual !== wanted) throw new Error(`got '${actual}', wanted '${wanted}'`);
+  }
+
+  function press(...keys) {
+    for (const key of keys) {
+      document.activeElement.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}));
+    }
+  }
+
+  function type(words) {
+    document.activeElement.value = words;
+    document.activeElement.dispatchEvent(new Event('input'));
+    press('Enter');
+  }
+
+  // The name of the colour near a tile's corner, clear of any unit on it.
+  function paintOn(x, y) {
+    const origin = view.toMap(0, 0);
+    const pixel = view.pen.getImageData((x + 0.07 - origin.x) * view.scale,
+                                        (y + 0.07 - origin.y) * view.scale, 1, 1).data;
+    const hex = [...pixel.slice(0, 3)].map((byte) => byte.toString(16).padStart(2, '0')).join('');
+    return Object.keys(view.colours).find((name) => view.colours[name].trim() === `#${hex}`);
+  }
+
+  const scenarios = {
+    async keys() {
+      expect(text('phase'), 'Start');
+      expect([paintOn(0, 0), paintOn(4, 1), paintOn(9, 1)].join(), 'wall,threat,gold');
+      press('t');
+      expect(paintOn(4, 1), 'floor');
+      press('n');
+      expect([paintOn(7, 1), paintOn(8, 1)].join(), 'moves,strikes');
+
+      const start = text('units');
+      press('ArrowRight');
+      expect(text('log'), 'Lord moves to (5, 1).');
+      expect(paintOn(8, 1), 'moves');
+      press('ArrowDown');
+      expect(text('phase'), 'Round 1, enemy phase');
+      expect(text('log').endsWith('Archer attacks Cleric (HP 2 → 0, dies).'), true);
+      expect(text('units'), 'LLordHP 3/3AArcherHP 2/2');
+      press('ArrowLeft');
+      expect(text('units'), start);
+      press('End');
+      expect(text('ending'), 'Won in 2 rounds.');
+      press('ArrowUp', 'ArrowUp');
+      expect(text('phase') + text('ending'), 'Start');
+
+      const fitted = view.scale;
+      press('-');
+      expect(view.scale < fitted, true);
+      press('0');
+      expect(view.scale, fitted);
+
+      press(' ');
+      await new Promise((resolve) => setTimeout(resolve, 3000));
+      expect(text('ending') + text('play'), 'Won in 2 rounds.Play');
+    },
+
+    names() {
+      const listed = [...document.querySelectorAll('#units .name')].map((name) => name.textContent);
+      expect(listed.join(' '), '\x3cscript>&" \x3c/script>\x3c!--\x3cscript> {{data}}\\\'é');
+      expect(text('title'), '\x3cb>&\\x1b[2J\\xff.stage');
+      press('End');
+      expect(text('log').startsWith('\x3cscript>&" moves to (2, 0) and attacks \x3c/script>'), true);
+      expect(document.querySelectorAll('script, b').length, 3);
+    },
+
+    long() {
+      expect(text('units'), 'LLordHP 1/1');
+      press('n', 'g');
+      type('31416');
+      expect(text('phase'), 'Round 31416, player phase');
+      expect(text('selected').startsWith('Lord at (2996, 0)'), true);
+      press('End');
+      expect(text('ending'), 'Won in 50,000 rounds.');
+      press('/');
+      type('far');
+      expect(text('units'), 'FFarHP 1/1');
+    },
+  };
+
+  const output = document.createElement('output');
+  try {
+    await scenarios[location.search.slice(1)]();
+    output.textContent = 'passed';
+  } catch (error) {
+    output.textContent = error.stack;
+  }
+  document.body.append(output);
+})();
