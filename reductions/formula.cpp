@@ -1,7 +1,8 @@
 #include "reductions/formula.hpp"
 
 #include <algorithm>
-#include <set>
+#include <boost/container_hash/hash.hpp>
+#include <unordered_set>
 #include <utility>
 
 namespace seize::reductions {
@@ -50,7 +51,7 @@ Literal renumbered(Literal literal, const std::vector<int>& used) {
 
 Formula without_redundancy(const Formula& formula) {
   Formula result{formula.variable_count, formula.prefix, {}};
-  std::set<Clause> seen;
+  std::unordered_set<Clause, boost::hash<Clause>> seen;
   for (Clause clause : formula.clauses) {
     std::sort(clause.begin(), clause.end(), precedes_by_variable);
     erase_adjacent_repeats(clause);
@@ -62,7 +63,7 @@ Formula without_redundancy(const Formula& formula) {
 }
 
 std::vector<QuantifierBlock> closed_prefix(const Formula& formula) {
-  std::set<int> bound;
+  std::unordered_set<int> bound;
   for (const QuantifierBlock& block : formula.prefix) {
     bound.insert(block.variables.begin(), block.variables.end());
   }

@@ -62,7 +62,7 @@ std::optional<Attempt> attempt(const Formula& formula, int seed, int crossing_li
 // Effort is counted in work, not in time, so that every machine finds the same drawing. An attempt
 // searches the drawing for each clause, and then passes over it a fixed number of times.
 int default_attempts(const Formula& formula, const Attempt& first) {
-  constexpr std::int64_t budget = 300'000'000;
+  constexpr std::int64_t budget = 100'000'000;
   constexpr std::int64_t fixed_passes = 200;
   constexpr std::int64_t most = 2000;
   const std::int64_t work =
@@ -98,7 +98,7 @@ Derived straighten(const Drawing& drawing, const std::vector<NodeId>& order, con
 
 // The spine is closed, and where it is cut decides how deep the combs nest: the map's height.
 Derived lowest_cut(const Attempt& drawn, const Derived& input) {
-  constexpr std::size_t most_cuts = 32;
+  constexpr std::size_t most_cuts = 16;
   const std::size_t cuts = std::min(most_cuts, drawn.spine.size());
   std::optional<Derived> best;
   int best_levels = 0;

@@ -29,7 +29,7 @@ struct Chain {
 // (y) and (not y).
 [[nodiscard]] Derived to_3sat(const Formula& formula);
 
-// Makes `attempts` drawings, or as many as take about a second if that is 0, and keeps the one that
+// Makes `attempts` drawings, or fewer the larger the formula if that is 0, and keeps the one that
 // ends with the fewest variables. Gives nothing if the first has over `crossing_limit` crossings.
 [[nodiscard]] std::optional<Chain> run_chain(const Derived& three_sat, int attempts,
                                              int crossing_limit);

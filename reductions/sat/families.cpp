@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <utility>
 #include <vector>
 
@@ -25,25 +26,33 @@ void check_family_size(int size) {
   }
 }
 
-// Sweeps one side of the line. A variable's three slots first go to the innermost open clauses,
-// and those left over open new ones, so nothing crosses.
-void add_random_side(Formula& formula, int sign, int short_permille, Random& random) {
+// Short clauses are what makes a formula false, and a longer formula has more places to go wrong.
+// So they get rarer with size, which keeps both verdicts common.
+int short_clause_percent(int size) {
+  return 108 - 6 * static_cast<int>(std::bit_width(static_cast<unsigned>(size)));
+}
+
+// Sweeps one side of the line. The three slots of a variable first go to the innermost open
+// clauses, and those left over open new ones, so nothing crosses.
+void add_random_side(Formula& formula, int sign, Random& random) {
   constexpr int extend_percent = 70;
+  constexpr std::size_t most_open = 4;
+  const int short_percent = short_clause_percent(formula.variable_count);
   std::vector<Clause> open;
   for (int variable = 1; variable <= formula.variable_count; ++variable) {
-    int slots = max_occurrences;
     const bool is_last = variable == formula.variable_count;
-    while (slots > 0 && !open.empty() &&
-           (slots == max_occurrences || is_last || random.percent(extend_percent))) {
-      --slots;
+    int slots = max_occurrences;
+    for (bool extends = true; extends && slots > 0 && !open.empty(); --slots) {
       open.back().push_back(sign * variable);
-      const bool ends = open.back().size() == max_clause_length || is_last ||
-                        random.between(1, 1000) <= short_permille;
-      if (!ends) break;
-      formula.clauses.push_back(std::move(open.back()));
-      open.pop_back();
+      const bool ends =
+          is_last || open.back().size() == max_clause_length || random.percent(short_percent);
+      if (ends) {
+        formula.clauses.push_back(std::move(open.back()));
+        open.pop_back();
+      }
+      extends = ends && (is_last || random.percent(extend_percent));
     }
-    for (; slots > 0 && open.size() < 6; --slots) open.push_back({sign * variable});
+    for (; slots > 0 && open.size() < most_open; --slots) open.push_back({sign * variable});
   }
 }
 
@@ -64,7 +73,7 @@ Formula random_formula(int size, std::uint64_t seed) {
   check_family_size(size);
   Random random(seed);
   Formula formula{.variable_count = size};
-  for (const int sign : {1, -1}) add_random_side(formula, sign, 500, random);
+  for (const int sign : {1, -1}) add_random_side(formula, sign, random);
   return without_redundancy(formula);
 }
 

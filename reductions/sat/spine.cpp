@@ -13,19 +13,23 @@ using DisjointSets = boost::disjoint_sets_with_storage<>;
 // A gate is a corner where the sign changes: there the spine enters or leaves a variable.
 bool is_gate(const Drawing& drawing, DartId corner) { return drawing.changes_sign(corner); }
 
-// Calls `visit` with the corners of each face, in order.
+// Calls `visit` with the corners of each face, in order. Faces come breadth first: splicing
+// outwards from one place winds the spine less than a random order does, so the combs nest less
+// deeply.
 template <class Visit>
 void for_each_face(const Drawing& drawing, Visit visit) {
   std::vector<bool> seen(drawing.dart_count());
   std::vector<DartId> face;
-  for (DartId start = 0; start < drawing.dart_count(); ++start) {
-    face.clear();
-    for (DartId corner = start; !seen[corner]; corner = drawing.along_face(corner)) {
-      seen[corner] = true;
-      face.push_back(corner);
-    }
-    if (!face.empty()) {
-      visit(face);
+  std::deque<DartId> queue;
+  for (DartId root = 0; root < drawing.dart_count(); ++root) {
+    for (queue.push_back(root); !queue.empty(); queue.pop_front()) {
+      face.clear();
+      for (DartId corner = queue.front(); !seen[corner]; corner = drawing.along_face(corner)) {
+        seen[corner] = true;
+        face.push_back(corner);
+        queue.push_back(drawing.dart(corner).next);
+      }
+      if (!face.empty()) visit(face);
     }
   }
 }
