@@ -1,23 +1,18 @@
 #include <fmt/format.h>
 
+#include <functional>
 #include <nlohmann/json.hpp>
 
+#include "cli/commands/formula_input.hpp"
 #include "cli/common_options.hpp"
 #include "cli/console.hpp"
 #include "engine/rules/plan_file.hpp"
 #include "engine/rules/stage_file.hpp"
-#include "reductions/dimacs.hpp"
+#include "reductions/qbf/decode.hpp"
 #include "reductions/sat/witness.hpp"
 
 namespace seize::cli {
 namespace {
-
-reductions::Formula load_decoded_formula(const Arguments& arguments) {
-  (void)read_limits(arguments);  // a replay has one thread, but a bad value is still an error
-  reductions::DimacsFile file = reductions::load_dimacs(arguments.text("FORMULA"));
-  for (const std::string& warning : file.warnings) warn(warning);
-  return std::move(file.formula);
-}
 
 Exit report_undecoded(const Arguments& arguments, std::string_view verdict,
                       std::string_view reason) {
@@ -41,7 +36,8 @@ Exit report_assignment(const Arguments& arguments, std::vector<reductions::Liter
 }
 
 Exit run_decode_sat(const Arguments& arguments) {
-  const reductions::Formula formula = load_decoded_formula(arguments);
+  (void)read_limits(arguments);  // a replay has one thread, but a bad value is still an error
+  const reductions::Formula formula = with_formula(arguments.text("FORMULA"), std::identity());
   const Stage stage = load_stage(arguments.text("STAGE"));
   LineReader input = open_plan(arguments.text("PLAN"));
   const auto [replay, assignment] = reductions::sat::decode(
@@ -55,6 +51,20 @@ Exit run_decode_sat(const Arguments& arguments) {
   return report_assignment(arguments, assignment);
 }
 
+Exit run_decode_qbf(const Arguments& arguments) {
+  (void)read_limits(arguments);
+  const auto reduction = with_formula(arguments.text("FORMULA"), reductions::qbf::reduce);
+  LineReader input = open_plan(arguments.text("PLAN"));
+  const auto [replay, assignment] = reductions::qbf::decode(
+      reduction, [&](PlanSink& sink) { read_plan(input, reduction.stage(), sink); });
+  if (!replay.won()) return report_undecoded(arguments, to_string(replay.verdict), replay.reason);
+  return report_assignment(arguments, assignment);
+}
+
+Option decoded_plan_operand() {
+  return operand("PLAN", "any winning plan, or - for standard input");
+}
+
 const Registration decode_sat_command({
     .name = "decode sat",
     .topic = Topic::reductions,
@@ -62,10 +72,22 @@ const Registration decode_sat_command({
     .details = "The plan is replayed, and the assignment is checked against the formula. The exit "
                "status is 0 only if both hold.",
     .options = {operand("FORMULA", "the DIMACS file that 'seize reduce sat' compiled"),
-                stage_operand(), operand("PLAN", "any winning plan, or - for standard input"),
-                threads_option(), json_option()},
+                stage_operand(), decoded_plan_operand(), threads_option(), json_option()},
     .examples = {"seize decode sat examples/figure4.cnf figure4.stage figure4.plan"},
     .run = run_decode_sat,
+});
+
+const Registration decode_qbf_command({
+    .name = "decode qbf",
+    .topic = Topic::reductions,
+    .summary = "Read the outermost existential variables out of a winning plan",
+    .details =
+        "The stage is built again from the formula, and the plan is replayed on it. The exit "
+        "status is 0 only for a win.",
+    .options = {operand("FORMULA", "the QDIMACS file that 'seize reduce qbf' compiled"),
+                decoded_plan_operand(), threads_option(), json_option()},
+    .examples = {"seize decode qbf examples/witness.qdimacs witness.plan"},
+    .run = run_decode_qbf,
 });
 
 }  // namespace

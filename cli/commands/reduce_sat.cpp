@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
+#include "cli/commands/formula_input.hpp"
 #include "cli/common_options.hpp"
 #include "cli/console.hpp"
 #include "engine/rules/stage_file.hpp"
@@ -28,17 +29,6 @@ sat::Options read_sat_options(const Arguments& arguments) {
     options.attempts = arguments.integer("--attempts", 1, most_attempts);
   }
   return options;
-}
-
-sat::Reduction reduce_sat_file(const std::string& path, const sat::Options& options) {
-  LineReader input = LineReader::open(path);
-  const reductions::DimacsFile file = reductions::read_dimacs(input);
-  for (const std::string& warning : file.warnings) warn(warning);
-  try {
-    return sat::reduce(file.formula, options);
-  } catch (const UserError& refusal) {
-    throw InputError(input.name(), 0, refusal.what());
-  }
 }
 
 std::string format_sat_step(const sat::Chain& chain, std::string_view step) {
@@ -78,7 +68,8 @@ Exit run_reduce_sat(const Arguments& arguments) {
   if (arguments.has("--cnf")) cnf_file.emplace(arguments.text("--cnf"));
   if (arguments.has("--plan")) plan_file.emplace(arguments.text("--plan"));
 
-  const sat::Reduction reduction = reduce_sat_file(arguments.text("FILE"), options);
+  const sat::Reduction reduction = with_formula(
+      arguments.text("FILE"), [&](const auto& formula) { return sat::reduce(formula, options); });
   if (options.as_printed) {
     warn("the construction as printed leaks: the stage may be won though the formula is false");
   }
