@@ -134,8 +134,9 @@ class Picture {
     write("<g clip-path='url(#crop)'>\n<rect width='{}' height='{}' fill='{}'/>\n", size_.x,
           size_.y, colour::wall);
     // The fill hides the inner half of the stroke, and with it the seams between runs.
-    write("<path d='{0}' stroke='{1}' stroke-width='4'/>\n<path d='{0}' fill='#fff'/>\n", floor,
-          colour::faint_ink);
+    write(
+        "<path d='{0}' fill='none' stroke='{1}' stroke-width='4'/>\n<path d='{0}' fill='#fff'/>\n",
+        floor, colour::faint_ink);
     if (scene_.threats) {
       write("<path d='{}' fill='{}'/>\n", outline(shaded_floor(scene_)), colour::threat);
     }

@@ -139,6 +139,16 @@ BOOST_AUTO_TEST_CASE(every_frame_has_legal_routes_and_fresh_ranges) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(ranges_too_large_to_compute_are_given_up) {
+  constexpr int length = 20'000;
+  Stage stage{.objective = Objective::rout, .map = Grid(1, length)};
+  for (int y = 0; y < length; ++y) stage.map.set_floor({0, y});
+  stage.units = {{.name = "L", .mov = max_stat, .range = {1, max_stat}}};
+  const Board board(stage.map);
+  const Film film = still_film(stage);
+  BOOST_TEST(RangeTracker(Scene{stage, board, film}).gave_up());
+}
+
 BOOST_AUTO_TEST_CASE(an_endless_plan_is_cut_at_the_end_of_a_round) {
   Stage stage{.map = Grid(3, 1), .throne = Point{2, 0}, .units = {{.name = "L", .lord = true}}};
   for (int x = 0; x < 3; ++x) stage.map.set_floor({x, 0});

@@ -19,6 +19,16 @@
     press('Enter');
   }
 
+  function click(x, y) {
+    const origin = view.toMap(0, 0);
+    const {left, top} = view.canvas.getBoundingClientRect();
+    const clientX = left + (x + 0.5 - origin.x) * view.scale;
+    const clientY = top + (y + 0.5 - origin.y) * view.scale;
+    for (const name of ['pointerdown', 'pointerup']) {
+      view.canvas.dispatchEvent(new PointerEvent(name, {clientX, clientY, pointerId: 1}));
+    }
+  }
+
   // The name of the colour near a tile's corner, clear of any unit on it.
   function paintOn(x, y) {
     const origin = view.toMap(0, 0);
@@ -51,6 +61,9 @@
       expect(text('ending'), 'Won in 2 rounds.');
       press('ArrowUp', 'ArrowUp');
       expect(text('phase') + text('ending'), 'Start');
+
+      click(5, 2);
+      expect(text('selected').startsWith('Archer at (5, 2): HP 2/2'), true);
 
       const fitted = view.scale;
       press('-');

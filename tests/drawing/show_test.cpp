@@ -18,6 +18,25 @@ BOOST_AUTO_TEST_CASE(piped_text_has_the_map_the_legend_and_the_rounds) {
   BOOST_TEST(has_text(show_example("first", {"--color", "always"}).out, "\x1b["));
 }
 
+bool has_script(unsigned long /*test*/) {
+  return run({"sh", "-c", "script --version"}).status == 0;
+}
+
+BOOST_AUTO_TEST_CASE(a_terminal_gets_colour_and_a_map_that_fits,
+                     *boost::unit_test::precondition(has_script)) {
+  const auto on_terminal = [](const std::string& no_colour) {
+    return run({"env", "TERM=xterm", "SHELL=/bin/sh", "NO_COLOR=" + no_colour,
+                "SEIZE=" + build_path("seize"), "STAGE=" + source_path("examples/first.stage"),
+                "script", "-qc", R"(stty cols 12; "$SEIZE" show "$STAGE")", "/dev/null"})
+        .out;
+  };
+  BOOST_TEST(has_text(on_terminal(""), "\x1b["));
+  const std::string plain = on_terminal("1");
+  BOOST_TEST(!has_text(plain, "\x1b"));
+  BOOST_TEST(has_text(plain, "1 ##L C . . \r\n"), plain);
+  BOOST_TEST(has_text(plain, "5 of 11 columns"));
+}
+
 BOOST_AUTO_TEST_CASE(a_crop_of_a_later_round_shows_threats) {
   const Finished shown =
       show_example("first", {"--round", "1", "--crop", "3,1,5,99", "--threats", "--no-legend"});

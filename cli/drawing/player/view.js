@@ -236,7 +236,7 @@ class View {
   drawHealth(unit) {
     if (this.scale < 40) {
       this.box(-16, 10, 32, 8, 'ink');
-      this.box(-14.5, 11.5, 29 * unit.hp / unit.maxHp, 5, 'floor');
+      this.box(-14.5, 11.5, 29 * unit.hp / unit.maxHp, 5, 'heal');
       return;
     }
     this.box(-16, 7.5, 32, 11, 'ink');
