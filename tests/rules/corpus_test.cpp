@@ -19,7 +19,7 @@ BOOST_AUTO_TEST_CASE(reference_rules_give_the_expected_census, NEEDS_SHARED) {
       if (!result) continue;
       ++finished;
       const std::string census = fmt::to_string(fmt::join(result->census, " "));
-      BOOST_TEST((census.empty() ? "-" : census) == row.at("census"));
+      BOOST_TEST(census == row.at("census"));
       BOOST_TEST((result->fewest_rounds ? std::to_string(*result->fewest_rounds) : "-") ==
                  row.at("rounds"));
     }

@@ -1,0 +1,1 @@
+seize_library(hashing seize_support PkgConfig::xxhash)

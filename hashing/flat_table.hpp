@@ -1,0 +1,111 @@
+// An exact, lock-free set of short keys, each held whole in its slot and found by linear probing.
+//
+// A slot is one or two cells, and a cell changes once, from zero, by compare-and-swap. A worker
+// fills or matches the cells in order and moves to the next slot at the first mismatch. So two
+// workers may fill one slot between them, neither waits, and the one that fills the last cell has
+// inserted the key. No cell of a stored key may be zero, so the caller sets a spare bit in each.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+
+#include "hashing/key.hpp"
+#include "hashing/slot_array.hpp"
+
+namespace seize::hashing {
+
+template <class Cell, std::size_t CellCount>
+class FlatTable {
+ public:
+  using Slot = std::array<Cell, CellCount>;
+
+  FlatTable(unsigned workers, const Budget& budget)
+      : array_(sizeof(Slot), workers, budget, move_slots) {}
+
+  // Inserts slot_of(0) .. slot_of(count - 1), lists in `fresh` the indices of those that were new,
+  // and returns how many. Inserts none if it throws.
+  template <class SlotOf>
+  std::size_t insert(unsigned worker, std::size_t count, SlotOf slot_of, std::uint32_t* fresh) {
+    SlotArray::Access access(array_, worker, count);
+    Slot* const slots = array_.slots<Slot>();
+    const std::size_t capacity = array_.capacity();
+
+    // Each slot is fetched from memory while the keys before it are probed.
+    constexpr std::size_t lookahead = 32;
+    std::array<Slot*, lookahead> homes;
+    const auto prefetch = [&](std::size_t index) {
+      homes[index % lookahead] = slots + scale(hash(slot_of(index)), capacity);
+      __builtin_prefetch(homes[index % lookahead]);
+    };
+    for (std::size_t index = 0; index < std::min(count, lookahead); ++index) prefetch(index);
+
+    std::size_t inserted = 0;
+    for (std::size_t index = 0; index < count; ++index) {
+      Slot* const home = homes[index % lookahead];
+      if (index + lookahead < count) prefetch(index + lookahead);
+      fresh[inserted] = static_cast<std::uint32_t>(index);
+      inserted += find_or_insert(slot_of(index), home, slots, slots + capacity) ? 1 : 0;
+    }
+    access.count_filled(inserted);
+    return inserted;
+  }
+
+  // These need that no worker is active.
+  [[nodiscard]] std::uint64_t size() const { return array_.filled(); }
+  void reset(std::uint64_t expected) { array_.reset(expected); }
+  template <class Visit>
+  void for_each(Visit visit) const {
+    const Slot* const slots = array_.slots<Slot>();
+    for (std::size_t index = 0; index < array_.capacity(); ++index) {
+      if (slots[index][0] != 0) visit(slots[index]);
+    }
+  }
+
+ private:
+  static Word hash(const Slot& key) {
+    return CellCount == 1 ? hash_word(key[0]) : hash_pair(key[0], key[CellCount - 1]);
+  }
+
+  enum class Match : std::uint8_t { other, same, filled };
+
+  // Relaxed order is enough: a cell publishes nothing but its own value.
+  static Match fill_or_match(Cell& cell, Cell value) {
+    const std::atomic_ref shared(cell);
+    Cell found = shared.load(std::memory_order_relaxed);
+    if (found == 0 && shared.compare_exchange_strong(found, value, std::memory_order_relaxed)) {
+      return Match::filled;
+    }
+    return found == value ? Match::same : Match::other;
+  }
+
+  static bool find_or_insert(const Slot key, Slot* slot, Slot* begin, Slot* end) {
+    for (;; slot = slot + 1 == end ? begin : slot + 1) {
+      Match match = fill_or_match((*slot)[0], key[0]);
+      if (CellCount == 2 && match != Match::other) match = fill_or_match(slot->back(), key.back());
+      if (match != Match::other) return match == Match::filled;
+    }
+  }
+
+  static void move_slots(const void* from, std::size_t count, void* to, std::size_t capacity) {
+    const auto* const old_slots = static_cast<const Slot*>(from);
+    auto* const slots = static_cast<Slot*>(to);
+    std::array<Slot, 256> keys;
+    for (std::size_t first = 0; first < count; first += keys.size()) {
+      // Gathering the filled slots first avoids a branch that cannot be predicted.
+      std::size_t filled = 0;
+      for (std::size_t index = first; index < std::min(count, first + keys.size()); ++index) {
+        keys[filled] = old_slots[index];
+        filled += old_slots[index][0] != 0 ? 1 : 0;
+      }
+      for (std::size_t index = 0; index < filled; ++index) {
+        Slot* const home = slots + scale(hash(keys[index]), capacity);
+        find_or_insert(keys[index], home, slots, slots + capacity);
+      }
+    }
+  }
+
+  SlotArray array_;
+};
+
+}  // namespace seize::hashing
