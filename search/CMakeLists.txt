@@ -1,0 +1,2 @@
+seize_library(search seize_hashing TBB::tbb)
+seize_subdirectories()

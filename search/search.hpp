@@ -1,0 +1,77 @@
+// The searches: what they are asked, and what they answer.
+//
+// All are exact. Verdict, fewest rounds and census do not depend on the algorithm or the number of
+// threads, and a search that meets a limit says `unknown`.
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "search/model.hpp"
+#include "support/budget.hpp"
+
+namespace seize::search {
+
+enum class Algorithm : std::uint8_t {
+  automatic,  // deep while the space is narrow, and bfs once it proves wide
+  bfs,        // layer by layer, storing every state
+  iddfs,      // depth first to a rising limit, in bounded memory
+  deep,       // cheapest first, storing only where play branches
+};
+
+enum class Question : std::uint8_t {
+  any_win,
+  fewest_rounds,
+  census,  // wins are ignored
+};
+
+// Figures that another thread may show while a search runs.
+struct Progress {
+  std::atomic<std::uint64_t> states = 0;
+  std::atomic<Rounds> depth = 0;  // rounds fully searched
+};
+
+struct Options {
+  Algorithm algorithm = Algorithm::automatic;
+  Question question = Question::any_win;
+  std::optional<Rounds> round_limit;
+  Progress* progress = nullptr;
+  // Less work than this many expansions stays on one thread.
+  std::size_t parallel_grain = 64;
+};
+
+// The way to a win. Each waypoint but the last is a state, and the next one is either a round later
+// or at the end of a run in which every state has one successor. The last waypoint is a state or a
+// partial, in the same round as the one before it, whose expansion wins.
+struct Waypoint {
+  Rounds round = 0;  // full rounds played
+  std::vector<Word> key;
+};
+using Trail = std::vector<Waypoint>;
+
+enum class Verdict : std::uint8_t { unknown, win, loss };
+
+struct Result {
+  Verdict verdict = Verdict::unknown;  // a whole census is a `loss`: it ends with no win
+  Stop stop = Stop::none;              // the limit that ended the search, if one did
+  Algorithm algorithm = Algorithm::bfs;
+  Rounds rounds = 0;  // of the win
+  Trail trail;
+  Rounds no_win_within = 0;  // proved, whatever the verdict
+  std::uint64_t states = 0;
+  std::vector<std::uint64_t> census;  // whole layers only
+  double serial_seconds = 0;          // spent where only one thread can run
+
+  [[nodiscard]] bool is_optimal() const {
+    return verdict == Verdict::win && no_win_within + 1 == rounds;
+  }
+};
+
+[[nodiscard]] Result run(const Space& space, const Options& options, const Budget& budget);
+
+[[nodiscard]] std::string_view to_string(Algorithm algorithm);
+[[nodiscard]] std::string_view to_string(Verdict verdict);
+
+}  // namespace seize::search
