@@ -1,1 +1,2 @@
+seize_library(engine seize_packed)
 seize_subdirectories()

@@ -29,6 +29,11 @@ Position start_position(const Stage& stage) {
   return position;
 }
 
+bool is_won_at_start(const Stage& stage) {
+  if (stage.objective == Objective::seize) return stage.units[stage.find_lord()].at == stage.throne;
+  return std::ranges::all_of(stage.units, &Unit::is_player);
+}
+
 Game::Game(const Stage& stage, const Board& board, Idlers idlers)
     : stage_(&stage),
       board_(&board),

@@ -32,6 +32,7 @@ struct UnitState {
 using Position = std::vector<UnitState>;
 
 [[nodiscard]] Position start_position(const Stage& stage);
+[[nodiscard]] bool is_won_at_start(const Stage& stage);
 
 enum class Outcome : std::uint8_t { open, win, loss };
 

@@ -1,0 +1,1 @@
+seize_library(packed seize_rules seize_search)

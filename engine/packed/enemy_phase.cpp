@@ -1,0 +1,96 @@
+#include "engine/packed/enemy_phase.hpp"
+
+#include <algorithm>
+
+namespace seize::packed {
+
+EnemyPhase::EnemyPhase(const Rulebook& rules)
+    : rules_(&rules),
+      pieces_(rules.layout.pieces().data()),
+      occupancy_(rules.layout),
+      routes_(rules.layout.terrain()) {
+  for (const Piece& piece : rules.layout.pieces()) spots_.push_back(piece.first_spot);
+}
+
+Outcome EnemyPhase::play(Word* key) {
+  rules_->layout.closed().clear(key);
+  for (const UnitId id : rules_->cast.movers) put_on(key, id);
+  Outcome outcome = Outcome::open;
+  for (const UnitId id : call_up_locals(key)) {
+    if (spots_[id] != no_spot) outcome = take_turn(key, id);
+    if (outcome != Outcome::open) break;
+  }
+  for (const UnitId id : rules_->cast.movers) take_off(id);
+  for (const UnitId id : locals_) {
+    if (!pieces_[id].is_fixture()) take_off(id);
+  }
+  return outcome;
+}
+
+// Returns all who take a turn, in file order.
+std::span<const UnitId> EnemyPhase::call_up_locals(const Word* key) {
+  const Cast& cast = rules_->cast;
+  if (cast.local_enemies.empty()) return cast.regulars;
+  locals_.clear();
+  for (const UnitId id : cast.party) {
+    if (spots_[id] == no_spot) continue;
+    for (const UnitId local : cast.local_enemies.at(spots_[id])) locals_.push_back(local);
+  }
+  std::ranges::sort(locals_);
+  locals_.erase(std::unique(locals_.begin(), locals_.end()), locals_.end());
+  for (const UnitId id : locals_) put_on(key, id);
+  turns_.resize(cast.regulars.size() + locals_.size());
+  std::ranges::merge(cast.regulars, locals_, turns_.begin());
+  return turns_;
+}
+
+inline Outcome EnemyPhase::take_turn(Word* key, UnitId id) {
+  const Piece& enemy = pieces_[id];
+  const Spot at = spots_[id];
+  if (enemy.armed(key)) {
+    for (const UnitId target : enemy.targets) {
+      if (spots_[target] == no_spot) continue;
+      const int gap = rules_->layout.terrain().distance(at, spots_[target]);
+      if (gap > enemy.steps + enemy.range.max) continue;
+      if (enemy.range.contains(gap)) return attack(key, id, at, target);
+      if (enemy.steps == 0) continue;
+      const Spot from = routes_.approach(enemy, at, spots_[target], occupancy_);
+      if (from != no_spot) return attack(key, id, from, target);
+    }
+  }
+  if (enemy.patience.any(key)) return Outcome::open;
+  for (const UnitId target : enemy.quarry) {
+    if (spots_[target] == no_spot) continue;
+    move(key, id, routes_.chase(enemy, at, spots_[target], occupancy_));
+    break;
+  }
+  return Outcome::open;
+}
+
+Outcome EnemyPhase::attack(Word* key, UnitId id, Spot from, UnitId target) {
+  move(key, id, from);
+  const int gap = rules_->layout.terrain().distance(from, spots_[target]);
+  const Outcome outcome = rules_->fight(key, pieces_[id], pieces_[target], gap);
+  for (const UnitId fighter : {id, target}) {
+    if (!pieces_[fighter].alive(key)) take_off(fighter);
+  }
+  return outcome;
+}
+
+inline void EnemyPhase::put_on(const Word* key, UnitId id) {
+  const Piece& piece = pieces_[id];
+  spots_[id] = piece.alive(key) ? piece.spot(key) : no_spot;
+  if (spots_[id] != no_spot) occupancy_.put(spots_[id], piece.is_player);
+}
+
+inline void EnemyPhase::take_off(UnitId id) {
+  if (spots_[id] != no_spot) occupancy_.take(std::exchange(spots_[id], no_spot));
+}
+
+inline void EnemyPhase::move(Word* key, UnitId id, Spot to) {
+  occupancy_.take(std::exchange(spots_[id], to));
+  occupancy_.put(to, false);
+  pieces_[id].place.set(key, to - pieces_[id].first_spot);
+}
+
+}  // namespace seize::packed

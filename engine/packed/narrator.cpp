@@ -1,0 +1,172 @@
+#include "engine/packed/narrator.hpp"
+
+#include <stdexcept>
+
+#include "engine/packed/stage_model.hpp"
+#include "search/round_player.hpp"
+
+namespace seize::packed {
+namespace {
+
+using Key = std::vector<Word>;
+
+struct StepList {
+  std::size_t words;
+  std::vector<std::pair<Action, Key>> steps;
+  std::optional<Action> winner;
+
+  Word* step(const Action& action, const Word* key) {
+    return steps.emplace_back(action, Key(key, key + words)).second.data();
+  }
+  void win(const Action& action) {
+    if (!winner) winner = action;
+  }
+};
+
+class Narrator {
+ public:
+  Narrator(const Rulebook& rules, PlanSink& sink)
+      : layout_(rules.layout),
+        sink_(sink),
+        words_(layout_.words()),
+        space_(StageModel(rules)),
+        round_player_(space_, budget_),
+        player_phase_(rules, Ordering::all_units),
+        enemy_phase_(rules),
+        footprints_(rules),
+        tried_(words_, budget_),
+        known_(2 * words_, budget_),
+        question_(2 * words_) {}
+
+  void tell(const search::Trail& trail) {
+    Key state = trail[0].key;
+    Key next;
+    for (std::size_t index = 1; index + 1 < trail.size() && !sink_.done(); ++index) {
+      for (Rounds round = trail[index - 1].round + 1; round <= trail[index].round; ++round) {
+        if (round == trail[index].round) {
+          next = trail[index].key;
+        } else {
+          find_only_successor(state, next);
+        }
+        send(round_between(state, next));
+        state.swap(next);
+      }
+    }
+    std::vector<Action> last = connect(state, trail.back().key, true);
+    if (!layout_.closed().any(trail.back().key.data())) {
+      last.push_back(steps_from(trail.back().key).winner.value());
+    }
+    send(last);
+  }
+
+ private:
+  void send(const std::vector<Action>& actions) {
+    sink_.begin_round();
+    for (const Action& action : actions) sink_.add(action);
+  }
+
+  void find_only_successor(const Key& state, Key& next) {
+    if (round_player_.play(state.data()) != search::RoundPlayer::Ending::open ||
+        round_player_.successors().count != 1) {
+      throw std::logic_error("a trail skips a round that is not forced");
+    }
+    next.assign(round_player_.successors()[0], round_player_.successors()[1]);
+  }
+
+  // A long plan plays the same few rounds again and again, whatever happens far away.
+  const std::vector<Action>& round_between(const Key& state, const Key& next) {
+    constexpr std::size_t most_known_words = 1 << 19;
+    if (known_.size() * words_ > most_known_words) {
+      known_.clear();
+      answers_.clear();
+    }
+    footprints_.fill(state.data(), question_.data());
+    for (std::size_t word = 0; word < words_; ++word) {
+      question_[word] &= state[word];
+      question_[words_ + word] = state[word] ^ next[word];
+    }
+    const auto [id, is_new] = known_.insert(question_.data());
+    if (is_new) answers_.push_back(connect(state, next, false));
+    return answers_[id];
+  }
+
+  // Actions from a state to the next one, or with `within_round` to a partial of the same round.
+  std::vector<Action> connect(const Key& from, const Key& to, bool within_round) {
+    struct Visit {
+      std::size_t parent;
+      Action action;
+    };
+    std::vector<Visit> visits(1);
+    std::vector<std::size_t> stack{0};
+    tried_.clear();
+    tried_.insert(from.data());
+    while (!stack.empty()) {
+      const std::size_t id = stack.back();
+      stack.pop_back();
+      Key key(tried_[id], tried_[id] + words_);
+      const bool is_closed = layout_.closed().any(key.data());
+      const bool has_arrived =
+          within_round ? key == to
+                       : is_closed && enemy_phase_.play(key.data()) == Outcome::open && key == to;
+      if (has_arrived) return actions_to(id, visits, from);
+      if (is_closed) continue;
+      const StepList list = steps_from(key);
+      for (auto step = list.steps.rbegin(); step != list.steps.rend(); ++step) {
+        if (!may_lead_to(step->first, to) || !tried_.insert(step->second.data()).is_new) continue;
+        stack.push_back(visits.size());
+        visits.push_back({id, step->first});
+      }
+    }
+    throw std::logic_error("no actions join two steps of a trail");
+  }
+
+  // A player unit moves once in a round, so one that lives is still where its action ended.
+  [[nodiscard]] bool may_lead_to(const Action& action, const Key& goal) const {
+    if (action.unit == no_unit) return true;
+    const Piece& piece = layout_.piece(action.unit);
+    return !piece.alive(goal.data()) ||
+           layout_.terrain().point(piece.spot(goal.data())) == action.to;
+  }
+
+  // Waiting needs no line in a plan.
+  template <class Visits>
+  std::vector<Action> actions_to(std::size_t id, const Visits& visits, const Key& from) const {
+    std::vector<Action> actions;
+    for (; id != 0; id = visits[id].parent) {
+      const Action& action = visits[id].action;
+      if (action.unit == no_unit) continue;
+      const Point start = layout_.terrain().point(layout_.piece(action.unit).spot(from.data()));
+      if (action != Action{action.unit, start}) actions.push_back(action);
+    }
+    std::ranges::reverse(actions);
+    return actions;
+  }
+
+  StepList steps_from(const Key& key) {
+    StepList list{words_};
+    player_phase_.expand(key.data(), list);
+    return list;
+  }
+
+  const Layout& layout_;
+  PlanSink& sink_;
+  std::size_t words_;
+  Budget budget_;
+  search::ModelSpace<StageModel> space_;
+  search::RoundPlayer round_player_;
+  PlayerPhase player_phase_;
+  EnemyPhase enemy_phase_;
+  Footprints footprints_;
+  hashing::KeyIndex tried_;
+  hashing::KeyIndex known_;
+  std::vector<std::vector<Action>> answers_;
+  Key question_;
+};
+
+}  // namespace
+
+void narrate(const Rulebook& rules, const search::Trail& trail, PlanSink& sink) {
+  Narrator(rules, sink).tell(trail);
+}
+
+}  // namespace seize::packed

@@ -1,0 +1,13 @@
+// Turns a search's trail of keys back into the actions that lead along it.
+#pragma once
+
+#include "engine/packed/rulebook.hpp"
+#include "search/search.hpp"
+
+namespace seize::packed {
+
+// The trail is one that a search of the rulebook's StageModel could give. The plan is streamed, and
+// the memory used does not grow with its length.
+void narrate(const Rulebook& rules, const search::Trail& trail, PlanSink& sink);
+
+}  // namespace seize::packed

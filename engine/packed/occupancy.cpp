@@ -1,0 +1,52 @@
+#include "engine/packed/occupancy.hpp"
+
+#include <algorithm>
+
+namespace seize::packed {
+
+Occupancy::Occupancy(const Layout& layout)
+    : terrain_(&layout.terrain()), cells_(terrain_->spot_count() + 1) {
+  cells_[terrain_->wall()] = flooded;
+  double longest_flood = 0;
+  for (const Piece& piece : layout.pieces()) {
+    if (piece.is_fixture()) put(piece.first_spot, piece.is_player);
+    const double room_size = terrain_->room_size(terrain_->room_of(piece.first_spot));
+    longest_flood =
+        std::max(longest_flood, std::min(room_size, Terrain::area({1, piece.steps}) + 1));
+  }
+  queue_.resize(static_cast<std::size_t>(longest_flood) + 1);
+}
+
+// No branch depends on a cell: each neighbour is written to the queue, and kept by moving the tail.
+std::span<const Spot> Occupancy::flood(Spot from, int steps, Cell no_entry, Cell no_stop) {
+  Cell* const cells = cells_.data();
+  Spot* const first = queue_.data();
+  Spot* tail = first;
+  *tail++ = from;
+  cells[from] |= flooded;
+  for (const Spot* head = first; steps > 0 && head < tail; --steps) {
+    for (const Spot* const ring_end = tail; head < ring_end; ++head) {
+      const std::array<Spot, 4> around = terrain_->neighbours(*head);
+#pragma GCC unroll 4
+      for (const Spot next : around) {
+        const Cell cell = cells[next];
+        const bool enters = (cell & no_entry) == 0;
+        cells[next] = cell | static_cast<Cell>(enters * flooded);
+        *tail = next;
+        tail += static_cast<int>(enters);
+      }
+    }
+  }
+
+  cells[from] &= ~flooded;
+  Spot* end = first + 1;
+  for (const Spot* entry = first + 1; entry < tail; ++entry) {
+    const Spot spot = *entry;
+    cells[spot] &= ~flooded;
+    *end = spot;
+    end += static_cast<int>((cells[spot] & no_stop) == 0);
+  }
+  return {first, end};
+}
+
+}  // namespace seize::packed

@@ -1,0 +1,48 @@
+// Who stands where, for one thread, and the tiles that a unit can therefore reach.
+//
+// Fixtures are there from the start. Other units are put on for one expansion and taken off after
+// it, so nothing here costs time in proportion to the map.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/packed/layout.hpp"
+
+namespace seize::packed {
+
+class Occupancy {
+ public:
+  explicit Occupancy(const Layout& layout);
+
+  [[nodiscard]] bool is_free(Spot spot) const { return (cells_[spot] & (player | enemy)) == 0; }
+  [[nodiscard]] bool holds_player(Spot spot) const { return (cells_[spot] & player) != 0; }
+
+  void put(Spot spot, bool is_player) { cells_[spot] = is_player ? player : enemy; }
+  void take(Spot spot) { cells_[spot] = 0; }
+
+  // Where a unit at `from` may end a move, in the order of the paths there. Valid until the next
+  // call.
+  [[nodiscard]] std::span<const Spot> destinations(Spot from, int steps, bool is_player) {
+    return flood(from, steps, flooded | (is_player ? enemy : player), player | enemy);
+  }
+  // Every spot within `steps`, as if there were no units.
+  [[nodiscard]] std::span<const Spot> surroundings(Spot from, int steps) {
+    return flood(from, steps, flooded, 0);
+  }
+
+ private:
+  // Not a char, which the compiler must assume to alias everything.
+  using Cell = std::uint16_t;
+  static constexpr Cell player = 1;
+  static constexpr Cell enemy = 2;
+  static constexpr Cell flooded = 4;  // the wall always is
+
+  std::span<const Spot> flood(Spot from, int steps, Cell no_entry, Cell no_stop);
+
+  const Terrain* terrain_;
+  std::vector<Cell> cells_;  // by spot
+  std::vector<Spot> queue_;
+};
+
+}  // namespace seize::packed

@@ -1,0 +1,125 @@
+#include "engine/packed/routes.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace seize::packed {
+namespace {
+
+constexpr int longest_ranked_range = 4;
+
+Spot flood_to_range(const Terrain& terrain, const Piece& enemy, Spot from, Spot target,
+                    Occupancy& occupancy) {
+  for (const Spot end : occupancy.destinations(from, enemy.steps, false)) {
+    if (enemy.range.contains(terrain.distance(end, target))) return end;
+  }
+  return no_spot;
+}
+
+}  // namespace
+
+// Legal paths are some of the paths on the empty map. So if the first of those to a free spot in
+// range crosses no player unit, it is the first legal one; and if there is none, no legal one
+// exists.
+Spot Routes::approach(const Piece& enemy, Spot from, Spot target, Occupancy& occupancy) {
+  if (enemy.steps > Ball::most_steps || enemy.range.max > longest_ranked_range) {
+    return flood_to_range(*terrain_, enemy, from, target, occupancy);
+  }
+  const Ball& near = ball(from, enemy.steps);
+  const Point gap = terrain_->point(target) - terrain_->point(from);
+  int best = Ball::outside;
+  Terrain::for_each_offset(enemy.range, [&](Point offset) {
+    if (distance(gap + offset, {}) > enemy.steps) return;
+    const int rank = near.ranks[Ball::cell(gap + offset)];
+    if (rank < best && (rank == 0 || occupancy.is_free(near.spots[rank]))) best = rank;
+  });
+  if (best == Ball::outside) return no_spot;
+  for (int rank = near.parents[best]; rank > 0; rank = near.parents[rank]) {
+    if (occupancy.holds_player(near.spots[rank])) {
+      return flood_to_range(*terrain_, enemy, from, target, occupancy);
+    }
+  }
+  return near.spots[best];
+}
+
+const Routes::Ball& Routes::ball(Spot centre, int steps) {
+  constexpr std::size_t cached = 1024;
+  if (balls_.empty()) balls_.resize(cached);
+  std::unique_ptr<Ball>& entry = balls_[(centre + 167U * steps) % cached];
+  if (!entry) entry = std::make_unique<Ball>();
+  if (entry->centre != centre || entry->steps != steps) {
+    entry->centre = centre;
+    entry->steps = steps;
+    fill(*entry);
+  }
+  return *entry;
+}
+
+void Routes::fill(Ball& ball) const {
+  ball.ranks.fill(Ball::outside);
+  int size = 0;
+  const auto enter = [&](Spot spot, int parent) {
+    if (spot == terrain_->wall()) return;
+    auto& rank = ball.ranks[Ball::cell(terrain_->point(spot) - terrain_->point(ball.centre))];
+    if (rank != Ball::outside) return;
+    rank = static_cast<std::uint8_t>(size);
+    ball.parents[size] = static_cast<std::uint8_t>(parent);
+    ball.spots[size++] = spot;
+  };
+  enter(ball.centre, 0);
+  for (int head = 0, step = 0; step < ball.steps; ++step) {
+    for (const int ring_end = size; head < ring_end; ++head) {
+      for (const Spot next : terrain_->neighbours(ball.spots[head])) enter(next, head);
+    }
+  }
+}
+
+// What remains of a first path is the first path from there, so a long walk goes a leg at a time.
+Spot Routes::chase(const Piece& enemy, Spot from, Spot target, const Occupancy& occupancy) {
+  Spot last_free = from;
+  std::uint32_t leg = 0;
+  for (int step = 0; step < enemy.steps; ++step, leg >>= 2) {
+    if (step % Leg::most_steps == 0) leg = directions(from, target);
+    from = terrain_->neighbours(from)[leg & 3];
+    if (occupancy.holds_player(from)) break;
+    if (occupancy.is_free(from)) last_free = from;
+  }
+  return last_free;
+}
+
+std::uint32_t Routes::directions(Spot from, Spot to) {
+  if (legs_.empty()) {
+    const std::size_t spots = terrain_->spot_count();
+    legs_.resize(std::bit_ceil(std::min<std::size_t>(spots * spots, 1 << 15)));
+    arrivals_.resize(spots + 1);
+    arrivals_[terrain_->wall()] = 1;
+  }
+  const std::size_t pair = static_cast<std::size_t>(to) * (terrain_->spot_count() | 1) + from;
+  Leg& leg = legs_[pair & (legs_.size() - 1)];
+  if (leg.from != from || leg.to != to) leg = {from, to, find_directions(from, to)};
+  return leg.directions;
+}
+
+std::uint32_t Routes::find_directions(Spot from, Spot to) {
+  queue_.assign(1, from);
+  arrivals_[from] = 1;
+  for (std::size_t head = 0; arrivals_[to] == 0; ++head) {
+    for (std::uint8_t direction = 0; direction < 4; ++direction) {
+      const Spot next = terrain_->neighbours(queue_[head])[direction];
+      if (arrivals_[next] != 0) continue;
+      arrivals_[next] = direction + 1;
+      queue_.push_back(next);
+    }
+  }
+  // Walking back, later steps are shifted out of the top.
+  std::uint32_t leg = 0;
+  for (Spot spot = to; spot != from;) {
+    const unsigned direction = arrivals_[spot] - 1U;
+    leg = leg << 2 | direction;
+    spot = terrain_->neighbours(spot)[direction ^ 1];
+  }
+  for (const Spot spot : queue_) arrivals_[spot] = 0;
+  return leg;
+}
+
+}  // namespace seize::packed

@@ -1,0 +1,66 @@
+// Where an enemy walks, for one thread. The answers come from caches of first paths on the empty
+// map, so most turns need no flood fill.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "engine/packed/occupancy.hpp"
+
+namespace seize::packed {
+
+inline constexpr Spot no_spot = -1;
+
+class Routes {
+ public:
+  explicit Routes(const Terrain& terrain) : terrain_(&terrain) {}
+  // A copy starts with empty caches.
+  Routes(const Routes& other) : Routes(*other.terrain_) {}
+  Routes& operator=(const Routes&) = delete;
+
+  // The end of the first legal path that has `target` in range, or no_spot.
+  [[nodiscard]] Spot approach(const Piece& enemy, Spot from, Spot target, Occupancy& occupancy);
+  // Where it stops when it follows the first path to `target`, which holds a player unit.
+  [[nodiscard]] Spot chase(const Piece& enemy, Spot from, Spot target, const Occupancy& occupancy);
+
+ private:
+  // The spots within `steps` of a centre on the empty map, ranked in the order of their first
+  // paths.
+  struct Ball {
+    static constexpr int most_steps = 10;
+    static constexpr int side = 2 * most_steps + 1;
+    static constexpr std::uint8_t outside = 255;
+
+    static constexpr int cell(Point offset) {
+      return (offset.y + most_steps) * side + offset.x + most_steps;
+    }
+
+    Spot centre = no_spot;
+    int steps = 0;
+    std::array<std::uint8_t, std::size_t{side} * side> ranks;  // by cell
+    std::array<std::uint8_t, outside> parents;                 // these two by rank
+    std::array<Spot, outside> spots;
+  };
+
+  // The beginning of the first path between two spots, two bits a step.
+  struct Leg {
+    static constexpr int most_steps = 16;
+
+    Spot from = no_spot;
+    Spot to = no_spot;
+    std::uint32_t directions = 0;
+  };
+
+  const Ball& ball(Spot centre, int steps);
+  void fill(Ball& ball) const;
+  std::uint32_t directions(Spot from, Spot to);
+  std::uint32_t find_directions(Spot from, Spot to);
+
+  const Terrain* terrain_;
+  std::vector<std::unique_ptr<Ball>> balls_;  // both are direct-mapped
+  std::vector<Leg> legs_;
+  std::vector<Spot> queue_;
+  std::vector<std::uint8_t> arrivals_;  // by spot: the direction of the step there, plus one
+};
+
+}  // namespace seize::packed

@@ -1,0 +1,41 @@
+#include "engine/packed/rulebook.hpp"
+
+namespace seize::packed {
+namespace {
+
+// Empty if one of the side outlives every open game.
+std::vector<Word> lives_of(const Layout& layout, bool of_players) {
+  std::vector<Word> bits(layout.words());
+  for (const Piece& piece : layout.pieces()) {
+    if (piece.is_player != of_players) continue;
+    if (!piece.mortal) return {};
+    piece.hp.fill(bits.data());
+  }
+  return bits;
+}
+
+}  // namespace
+
+Rulebook::Rulebook(const Stage& stage)
+    : layout(stage),
+      cast(layout),
+      lord(stage.find_lord()),
+      counters_(stage.counters),
+      player_lives_(lives_of(layout, true)) {
+  if (stage.objective == Objective::seize) throne = layout.terrain().spot_at(*stage.throne);
+  if (stage.objective == Objective::rout) enemy_lives_ = lives_of(layout, false);
+}
+
+Outcome Rulebook::bury(Word* key, const Piece& dead) const {
+  const Outcome ending = dead.is_player ? Outcome::loss : Outcome::win;
+  if (!dead.mortal) return ending;  // it can die, but not in a game that goes on
+  for (const Field& field : dead.state_fields()) field.clear(key);
+
+  const std::vector<Word>& lives = life_bits(dead.is_player);
+  for (std::size_t word = 0; word < lives.size(); ++word) {
+    if ((key[word] & lives[word]) != 0) return Outcome::open;
+  }
+  return lives.empty() ? Outcome::open : ending;
+}
+
+}  // namespace seize::packed

@@ -1,0 +1,59 @@
+// All that the packed rules know of a stage and never change, and the effects of one deed on a key.
+// Threads share one Rulebook. It keeps a reference to its stage.
+#pragma once
+
+#include "engine/packed/cast.hpp"
+
+namespace seize::packed {
+
+class Rulebook {
+ public:
+  explicit Rulebook(const Stage& stage);
+
+  Layout layout;
+  Cast cast;
+  UnitId lord;
+  Spot throne = -1;  // -1 unless the Lord wins there
+
+  // A strike and perhaps a counter, between units `gap` apart. The key means nothing afterwards
+  // unless the game stays open.
+  Outcome fight(Word* key, const Piece& attacker, const Piece& defender, int gap) const {
+    (attacker.is_player ? defender : attacker).patience.clear(key);
+    if (strike(key, attacker, defender)) return bury(key, defender);
+    const bool counters = counters_ && defender.range.contains(gap) && defender.armed(key);
+    return counters && strike(key, defender, attacker) ? bury(key, attacker) : Outcome::open;
+  }
+
+  static void heal(Word* key, const Piece& healer, const Piece& patient) {
+    spend(key, healer.staff);
+    const int hp = std::min(patient.max_hp, patient.health(key) + healer.heal);
+    patient.hp.set(key, patient.scale->code(hp));
+  }
+
+  // The bits that tell whether a side is wiped out, if that can happen and would end the game.
+  [[nodiscard]] const std::vector<Word>& life_bits(bool of_players) const {
+    return of_players ? player_lives_ : enemy_lives_;
+  }
+
+ private:
+  static void spend(Word* key, const Field& uses) {
+    if (uses.exists()) key[uses.word] -= Word{1} << uses.shift;
+  }
+
+  // True if the victim dies.
+  static bool strike(Word* key, const Piece& striker, const Piece& victim) {
+    spend(key, striker.uses);
+    if (striker.atk <= victim.def) return false;
+    const int hp = victim.health(key) - (striker.atk - victim.def);
+    if (hp > 0) victim.hp.set(key, victim.scale->code(hp));
+    return hp <= 0;
+  }
+
+  Outcome bury(Word* key, const Piece& dead) const;
+
+  bool counters_;
+  std::vector<Word> player_lives_;
+  std::vector<Word> enemy_lives_;
+};
+
+}  // namespace seize::packed

@@ -1,0 +1,37 @@
+// Deciding a stage: stage -> packed model -> search -> plan -> reference replay.
+//
+// The round limit is the stage's own. Nothing here looks at a unit's name.
+#pragma once
+
+#include "engine/rules/plan.hpp"
+#include "search/search.hpp"
+#include "support/output_file.hpp"
+
+namespace seize {
+
+using search::Algorithm;
+using search::Verdict;
+
+struct SolveOptions {
+  bool optimal = false;             // look for the fewest rounds
+  bool plain = false;               // prune nothing
+  OutputFile* plan_file = nullptr;  // if given, a winning plan is written and committed
+  search::Options search;           // its question and round limit are ignored
+};
+
+struct Solution {
+  Verdict verdict = Verdict::unknown;
+  Stop stop = Stop::none;    // the limit that ended the search, if one did
+  std::string method;        // what gave the answer
+  Rounds rounds = 0;         // of the plan
+  bool optimal = false;      // no plan is shorter
+  PlanSource plan;           // of a win; it has been replayed, and refers to the stage
+  Rounds no_win_within = 0;  // proved, unless the stage is won as it stands
+  std::uint64_t states = 0;
+  double seconds = 0;  // without loading or replay
+  double serial_seconds = 0;
+};
+
+[[nodiscard]] Solution solve(const Stage& stage, const SolveOptions& options, const Budget& budget);
+
+}  // namespace seize
