@@ -1,5 +1,17 @@
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cpp)
-  find_package(benchmark REQUIRED)
+seize_program(puzzles puzzles.cpp seize_search)
+
+seize_program(plain plain.cpp seize_rules)
+target_sources(plain PRIVATE ${PROJECT_SOURCE_DIR}/tests/fixtures/plain_search.cpp)
+
+# These two measure peers as well, and are built where the peers are installed.
+find_path(LIBCUCKOO_INCLUDE_DIR libcuckoo/cuckoohash_map.hh)
+if(LIBCUCKOO_INCLUDE_DIR)
+  seize_program(table table.cpp seize_hashing TBB::tbb)
+  target_include_directories(table SYSTEM PRIVATE ${LIBCUCKOO_INCLUDE_DIR})
+endif()
+find_package(benchmark QUIET)
+if(benchmark_FOUND)
   seize_program(kernels kernels.cpp seize_knapsack benchmark::benchmark nlohmann_json::nlohmann_json)
 endif()
+
 seize_subdirectories()

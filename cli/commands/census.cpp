@@ -1,0 +1,58 @@
+#include "engine/census.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/console.hpp"
+#include "cli/search_run.hpp"
+#include "support/text.hpp"
+
+namespace seize::cli {
+namespace {
+
+Json census_json(const Census& census) {
+  Json report{{"census", census.layers},
+              {"complete", census.stop == Stop::none},
+              {"states", census.states},
+              {"seconds", census.seconds},
+              {"serial_seconds", census.serial_seconds}};
+  if (census.stop != Stop::none) report["reason"] = to_string(census.stop);
+  return report;
+}
+
+std::string census_table(const Census& census, unsigned threads) {
+  std::string text = census.layers.empty() ? "" : "   round           states\n";
+  for (std::size_t round = 0; round < census.layers.size(); ++round) {
+    text += fmt::format("{:8} {:>16}\n", round, format_count(census.layers[round]));
+  }
+  if (census.stop != Stop::none) text += fmt::format("incomplete: {}\n", describe(census.stop));
+  return text + describe_effort(census.states, census.seconds, threads) + '\n';
+}
+
+Exit run_census(const Arguments& arguments) {
+  SearchRun run(arguments);
+  const Stage stage = read_stage_operand(arguments);
+  run.begin(stage);
+  const Census census = take_census(stage, run.options(), run.budget());
+  run.finish();
+
+  const unsigned threads = run.budget().threads();
+  arguments.has("--json") ? print_json(run.annotated(census_json(census)))
+                          : print(census_table(census, threads));
+  return census.stop == Stop::none ? Exit::answered : Exit::undecided;
+}
+
+const Registration census_command({
+    .name = "census",
+    .topic = Topic::stages,
+    .summary = "Count a stage's states by the round that first reaches them",
+    .details = "A census is never pruned, and only whole rounds are listed. It is taken by bfs "
+               "unless the algorithm is iddfs.",
+    .options = search_options({}),
+    .examples = {"seize census examples/first.stage --rounds 3"},
+    .run = run_census,
+});
+
+}  // namespace
+}  // namespace seize::cli

@@ -1,0 +1,117 @@
+#include "engine/solve.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/console.hpp"
+#include "cli/search_run.hpp"
+#include "engine/rules/plan_file.hpp"
+#include "support/text.hpp"
+
+namespace seize::cli {
+namespace {
+
+Json solution_json(const Solution& solution) {
+  const bool won = solution.verdict == Verdict::win;
+  Json report{{"verdict", to_string(solution.verdict)},
+              {"rounds", won ? Json(solution.rounds) : Json()},
+              {"optimal", solution.optimal},
+              {"states", solution.states},
+              {"seconds", solution.seconds},
+              {"method", solution.method}};
+  if (solution.stop != Stop::none) report["reason"] = to_string(solution.stop);
+  if (solution.verdict == Verdict::unknown || (won && !solution.optimal)) {
+    report["no_win_within"] = solution.no_win_within;
+  }
+  return report;
+}
+
+std::string solution_headline(const Stage& stage, const Solution& solution) {
+  const std::string bound = "no win within " + counted(solution.no_win_within, "round");
+  if (solution.verdict == Verdict::unknown) {
+    return fmt::format("unknown: {}; {}", describe(solution.stop), bound);
+  }
+  if (solution.verdict == Verdict::loss) {
+    return "loss: no plan wins" +
+           (stage.rounds ? " within " + counted(*stage.rounds, "round") : "");
+  }
+  const std::string win = "win in " + counted(solution.rounds, "round");
+  if (solution.optimal) return win + ", the fewest possible";
+  if (solution.stop != Stop::none)
+    return fmt::format("{}; {}; {}", win, describe(solution.stop), bound);
+  return win + "; --optimal looks for the fewest";
+}
+
+// A short plan is shown, a line a round.
+std::string plan_preview(const Stage& stage, const Solution& solution) {
+  constexpr Rounds longest_shown = 20;
+  if (solution.rounds > longest_shown) return "(--plan FILE writes the plan)\n";
+  Plan plan;
+  solution.plan(plan);
+  std::string text;
+  for (Rounds round = 0; round < plan.rounds(); ++round) {
+    std::string actions;
+    for (const Action& action : plan.round(round)) {
+      actions += (actions.empty() ? "" : "; ") + format_action(stage, action);
+    }
+    text += fmt::format("  round {}: {}\n", round + 1, actions.empty() ? "wait" : actions);
+  }
+  return text;
+}
+
+Exit solution_exit(Verdict verdict, bool sat_codes) {
+  if (!sat_codes) return verdict == Verdict::unknown ? Exit::undecided : Exit::answered;
+  if (verdict == Verdict::unknown) return Exit::answered;
+  return verdict == Verdict::win ? Exit::sat_win : Exit::sat_loss;
+}
+
+Exit run_solve(const Arguments& arguments) {
+  SearchRun run(arguments);
+  const Stage stage = read_stage_operand(arguments);
+  std::optional<OutputFile> plan_file;
+  if (arguments.has("--plan")) plan_file.emplace(arguments.text("--plan"));
+
+  run.begin(stage);
+  const Solution solution = solve(stage,
+                                  {.optimal = arguments.has("--optimal"),
+                                   .plain = arguments.has("--plain"),
+                                   .plan_file = plan_file ? &*plan_file : nullptr,
+                                   .search = run.options()},
+                                  run.budget());
+  run.finish();
+
+  const unsigned threads = run.budget().threads();
+  if (arguments.has("--json")) {
+    print_json(run.annotated(solution_json(solution)));
+  } else {
+    // With the plan on standard output the rest is a comment, so that the whole is a plan file.
+    const std::string_view lead = plan_file && arguments.text("--plan") == "-" ? "; " : "";
+    const bool previews = solution.verdict == Verdict::win && !plan_file;
+    print(fmt::format("{0}{1}\n{2}{0}{3} ({4})\n", lead, solution_headline(stage, solution),
+                      previews ? plan_preview(stage, solution) : "",
+                      describe_effort(solution.states, solution.seconds, threads),
+                      solution.method));
+  }
+  return solution_exit(solution.verdict, arguments.has("--sat-exit-codes"));
+}
+
+const Registration solve_command({
+    .name = "solve",
+    .topic = Topic::stages,
+    .summary = "Decide whether a stage can be won, and how",
+    .details =
+        "The verdict is win, with a plan that the reference rules have replayed; loss, which "
+        "is a proof; or unknown, when a limit or Ctrl-C ends the search.",
+    .options = search_options({
+        {"--optimal", "", "find a plan with the fewest rounds possible"},
+        {"--plan", "FILE", "write the winning plan"},
+        {"--sat-exit-codes", "", "exit with 10 for a win, 20 for a loss and 0 for unknown"},
+    }),
+    .examples = {"seize solve examples/first.stage --optimal --plan first.plan",
+                 "seize solve examples/first.stage --rounds 1 --json"},
+    .run = run_solve,
+});
+
+}  // namespace
+}  // namespace seize::cli

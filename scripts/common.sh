@@ -1,0 +1,71 @@
+# shellcheck shell=bash
+# Installs what is missing and builds. The other scripts source this; all its noise goes to
+# standard error.
+
+root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
+
+build_packages=(
+  g++ cmake ninja-build pkg-config libtbb-dev libxxhash-dev libabsl-dev libhwy-dev libcadical-dev
+  coinor-libcbc-dev libbz2-dev libcli11-dev libfmt-dev nlohmann-json3-dev libtomlplusplus-dev
+  libzstd-dev zlib1g-dev liblzma-dev libutf8proc-dev
+)
+# Installed along with the rest where that is possible; the build works without them.
+optional_packages=(libopenmpi-dev openmpi-bin)
+# shellcheck disable=SC2034
+test_packages=(libboost-test-dev coinor-cbc depqbf xz-utils)
+# shellcheck disable=SC2034
+bench_packages=(libbenchmark-dev libcuckoo-dev spin jq)
+
+# Prints those of the named packages that dpkg does not have.
+missing_packages() {
+  local installed package
+  installed=$(dpkg-query -W -f='${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)
+  for package; do
+    [[ $'\n'$installed$'\n' == *$'\n'"installed $package"$'\n'* ]] || echo "$package"
+  done
+}
+
+# install_packages PACKAGE...: does nothing outside Debian's family, or in a conda environment that
+# has a compiler. There CMake names what it cannot find.
+install_packages() {
+  command -v dpkg-query >/dev/null || return 0
+  [[ -n ${CONDA_PREFIX:-} && ${CXX:-} == *conda* ]] && return 0
+  local missing as_root=()
+  mapfile -t missing < <(missing_packages "$@")
+  ((${#missing[@]} > 0)) || return 0
+  if ((EUID != 0)); then
+    as_root=(sudo -n)
+    if ! sudo -n true 2>/dev/null; then
+      echo "These packages are missing. Install them and run this again:" >&2
+      echo "  sudo apt-get install ${missing[*]}" >&2
+      exit 2
+    fi
+  fi
+  mapfile -t missing < <(missing_packages "$@" "${optional_packages[@]}")
+  echo "Installing ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq >&2 </dev/null
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+# build_targets TESTS TARGET...: TESTS is "tests" if the test programs must be configured.
+# Jobs that start together, as on a cluster, take turns.
+build_targets() {
+  local tests=$1 build=$root/build
+  shift
+  mkdir -p "$build"
+  (
+    flock 9 || true # some network file systems have no locks
+    cd "$root" || exit
+    if [[ ! -f $build/build.ninja ]]; then
+      echo "Building Seize; the first time takes a few minutes." >&2
+      cmake --preset release -DSEIZE_TESTS=OFF --log-level=WARNING >/dev/null || exit
+    fi
+    if [[ $tests == tests ]] && ! grep -q '^SEIZE_TESTS:BOOL=ON' "$build/CMakeCache.txt"; then
+      cmake -B "$build" -DSEIZE_TESTS=ON --log-level=WARNING >/dev/null || exit
+    fi
+    ninja -C "$build" -j "$(nproc)" "$@" |
+      { grep --line-buffered -Ev '^(ninja: (Entering|no work)|.*Re-checking globbed)' || true; }
+    exit "${PIPESTATUS[0]}"
+  ) 9>"$build/.lock" >&2 </dev/null
+}
