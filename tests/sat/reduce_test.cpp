@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <boost/test/unit_test.hpp>
 
+#include "engine/pruning/relaxation/accounting.hpp"
 #include "engine/rules/stage_file.hpp"
 #include "reductions/dimacs.hpp"
 #include "reductions/sat/families.hpp"
@@ -64,6 +65,27 @@ BOOST_AUTO_TEST_CASE(plans_win_and_decode_in_every_variant) {
             check_round_trip(formula, options, has_model(formula));
           }
         }
+      }
+    }
+  }
+}
+
+// The solver knows nothing of gadgets or formulas, so its proofs and its plans are independent.
+BOOST_AUTO_TEST_CASE(the_solver_agrees_and_its_own_plans_decode) {
+  Random random(4);
+  for (sat::Options options : every_variant()) {
+    options.attempts = 20;
+    for (int index = 0; index < 6; ++index) {
+      const Formula formula = messy_formula(4, random);
+      const Stage stage = sat::reduce(formula, options).stage;
+      const pruning::Accounting answer = pruning::account(stage, stage.rounds, {}, Budget());
+      using Verdict = decltype(answer.verdict);
+      // This method alone is incomplete, and may leave a fight with a leader open.
+      if (options.leader && answer.verdict == Verdict::undecided) continue;
+      BOOST_TEST_CONTEXT(describe(options) << "\n" << format_dimacs(formula)) {
+        BOOST_TEST((answer.verdict == (has_model(formula) ? Verdict::win : Verdict::loss)));
+        if (answer.verdict != Verdict::win) continue;
+        BOOST_TEST(satisfies(sat::decode(formula, stage, answer.plan).assignment, formula));
       }
     }
   }
