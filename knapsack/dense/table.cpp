@@ -15,10 +15,11 @@ constexpr std::size_t tile_bytes = std::size_t{16} << 10;
 // A row this small is not tiled, since it stays in the L1 cache as it is.
 constexpr std::size_t untiled_bytes = std::size_t{32} << 10;
 // Enough to hide the cost of one trip to memory, and few enough to keep the batch in L2.
-constexpr std::size_t batch_decisions = 64;
+constexpr std::size_t batch_decisions = 128;
 // About a quarter of a millisecond of work. With less, starting a thread costs more than it saves.
 constexpr std::size_t cell_updates_per_thread = std::size_t{1} << 22;
 constexpr std::size_t tiles_per_thread = 16;
+constexpr std::size_t cache_line_bytes = 64;
 
 constexpr std::size_t whole_granules(std::size_t cells) {
   return (cells + granule - 1) / granule * granule;
@@ -48,9 +49,11 @@ class Wavefront {
 
  private:
   static constexpr std::size_t tile = tile_bytes / sizeof(Lane);
+  static constexpr std::size_t line = cache_line_bytes / sizeof(Lane);
+  static constexpr std::size_t lines_per_decision = tile / line / batch_decisions;
 
   // How many cells at the top of the row a batch has finished with.
-  struct alignas(64) Progress {
+  struct alignas(cache_line_bytes) Progress {
     std::atomic<std::size_t> cells{0};
   };
 
@@ -63,8 +66,9 @@ class Wavefront {
   // Threads overlap only if several batches fit on the row at once, so heavy ones are cut short.
   void split(std::span<const Decision> decisions) {
     const std::size_t longest = threads_ == 1 ? row_.size() : row_.size() / (2 * threads_);
+    const std::size_t even_share = (decisions.size() + threads_ - 1) / threads_;
     while (!decisions.empty()) {
-      const std::size_t most = std::min(decisions.size(), batch_decisions);
+      const std::size_t most = std::min({decisions.size(), batch_decisions, even_share});
       std::size_t count = 0;
       for (std::size_t length = 0; count < most && length < longest; ++count) {
         length += reach(decisions[count], row_.size());
@@ -98,7 +102,13 @@ class Wavefront {
   // the depth that the last one has reached.
   std::size_t advance(std::span<const Decision> batch, std::size_t front) {
     const std::size_t size = row_.size();
+    std::size_t fetched = front;
     for (const Decision decision : batch) {
+      // The next tile comes from memory bit by bit, while this one is worked on.
+      for (std::size_t i = 0; i < lines_per_decision && fetched + line <= size; ++i) {
+        fetched += line;
+        __builtin_prefetch(&row_[size - fetched], 1, 2);
+      }
       front -= std::min(front, reach(decision, size));
       const std::size_t begin = size - std::min(size, front);
       const std::size_t end = size - std::min(size, front - std::min(front, tile));

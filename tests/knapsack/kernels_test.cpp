@@ -133,7 +133,7 @@ BOOST_AUTO_TEST_CASE(match_their_twins_on_tiled_tables) {
   Random random(2);
   for (const unsigned bits : {16U, 32U, 64U}) {
     for (const std::int64_t max_weight : {600, 5'000, 40'000}) {
-      const Shape shape{90, 200, max_weight, 17'000 + up_to(random, 9'000)};
+      const Shape shape{170, 200, max_weight, 17'000 + up_to(random, 9'000)};
       check_all_kernels(random, shape, {.min_lane_bits = bits});
     }
   }
