@@ -15,8 +15,9 @@ namespace {
 constexpr std::uint64_t first_turn_states = 8192;
 constexpr std::uint64_t first_turn_states_per_item = 2;
 constexpr std::uint64_t turn_growth = 4;
-// A surrogate relaxation mostly helps at once or not at all, so it gets this fraction of a turn.
-constexpr std::uint64_t surrogate_share = 8;
+// A surrogate relaxation mostly helps at once or not at all, so it gets a fraction of a turn.
+constexpr std::uint64_t surrogate_share = 16;
+constexpr std::uint64_t surrogate_states_per_item = 4;
 // The sparse method joins in once the core has proved not to be enough. Its lists are at their full
 // width for only a few steps, so that width is this many times an even share of the work.
 constexpr std::uint64_t first_sparse_turn_states = 32768;
@@ -25,10 +26,6 @@ constexpr std::uint64_t sparse_width_factor = 16;
 constexpr std::int64_t table_bytes_per_state = 200;
 // Recovery's own passes over a row cost about as much as this many items.
 constexpr std::size_t recovery_items = 100;
-
-std::uint64_t first_turn(const Problem& problem) {
-  return first_turn_states + first_turn_states_per_item * problem.entries().size();
-}
 
 // False if the turn ran out of memory, which leaves the incumbent as sound as it was.
 template <typename Turn>
@@ -55,7 +52,8 @@ Method Portfolio::solve(Method allowed) {
   sparse_alive_ = allowed != Method::core;
   surrogate_alive_ = allowed != Method::sparse;
 
-  for (std::uint64_t work = first_turn(problem_);; work *= turn_growth) {
+  std::uint64_t work = first_turn_states + first_turn_states_per_item * problem_.entries().size();
+  for (;; work *= turn_growth) {
     require_not_stopped(options_);
     if (core_turn(work)) return Method::core;
     const Remainder rest = problem_.remainder(best_.profit);
@@ -78,7 +76,8 @@ bool Portfolio::core_turn(std::uint64_t work) {
 }
 
 bool Portfolio::bounds_turn(const Remainder& rest, std::uint64_t work) {
-  const std::uint64_t share = std::max(first_turn(problem_), work / surrogate_share);
+  const std::uint64_t share =
+      work / surrogate_share + surrogate_states_per_item * rest.entries.size();
   std::int64_t bound = best_.profit;
   bool unfinished = false;
   for (const CardinalityCase& branch : cardinality_cases(rest, best_.profit)) {

@@ -11,47 +11,27 @@ namespace {
 constexpr std::size_t trail_steps = 32;
 constexpr std::size_t least_buffer_states = 32;
 
-// `chosen` where the mask is set, else `other`.
-template <typename Word>
-Word blend(Word other, Word chosen, std::uint64_t mask) {
-  return other ^ ((other ^ chosen) & static_cast<Word>(mask));
-}
-
 // Merges the states with the first `changed` of them moved by `change`, dropping the dominated.
-// Which side comes next is as good as random, so the main loop picks it with a mask, not a branch.
 std::size_t merge_moved(std::span<const State> in, std::size_t changed, const State change,
                         State* const out) {
   State* next = out;
   std::int64_t best = -1;
   const auto emit = [&](const State& state) {
     *next = state;
-    next += state.profit > best ? 1 : 0;
+    next += static_cast<std::ptrdiff_t>(state.profit > best);
     best = std::max(best, state.profit);
   };
-  const auto moved = [change](const State& state) {
-    return State{state.weight + change.weight, state.profit + change.profit,
-                 state.trail | change.trail};
-  };
 
-  const State* stay = in.data();
-  const State* move = in.data();
-  const State* const stay_end = stay + in.size();
-  const State* const move_end = move + changed;
-  while (stay != stay_end && move != move_end) {
-    const State old = *stay;
-    const State fresh = moved(*move);
-    // At equal weights both sides advance, and the more profitable state stands for the two.
-    const bool stay_advances = old.weight <= fresh.weight;
-    const bool move_advances = fresh.weight <= old.weight;
-    const bool fresh_wins = fresh.weight - (fresh.profit > old.profit ? 1 : 0) < old.weight;
-    const std::uint64_t mask = fresh_wins ? ~std::uint64_t{0} : 0;
-    emit({std::min(old.weight, fresh.weight), blend(old.profit, fresh.profit, mask),
-          blend(old.trail, fresh.trail, mask)});
-    stay += stay_advances ? 1 : 0;
-    move += move_advances ? 1 : 0;
+  auto stay = in.begin();
+  for (const State& state : in.first(changed)) {
+    const State moved{state.weight + change.weight, state.profit + change.profit,
+                      state.trail | change.trail};
+    for (; stay != in.end() && stay->weight < moved.weight; ++stay) emit(*stay);
+    // At equal weights, the more profitable state stands for the two.
+    const bool tied = stay != in.end() && stay->weight == moved.weight;
+    if (!tied || stay->profit < moved.profit) emit(moved);
   }
-  std::for_each(stay, stay_end, emit);
-  std::for_each(move, move_end, [&](const State& state) { emit(moved(state)); });
+  std::for_each(stay, in.end(), emit);
   return static_cast<std::size_t>(next - out);
 }
 

@@ -15,10 +15,11 @@
 
 namespace seize::knapsack::exact {
 
+// Without initialisers, so that a buffer of them is cleared by memset.
 struct State {
-  std::int64_t weight = 0;
-  std::int64_t profit = 0;
-  std::uint64_t trail = 0;  // Low half: a bit a step. High half: an index in the last archive.
+  std::int64_t weight;
+  std::int64_t profit;
+  std::uint64_t trail;  // Low half: a bit a step. High half: an index in the last archive.
 };
 
 class StateList {
@@ -32,12 +33,13 @@ class StateList {
   // Calls `keep` on the states in order.
   template <typename Keep>
   void keep_if(Keep keep) {
-    std::size_t kept = 0;
-    for (const State state : states()) {
-      states_[kept] = state;
-      kept += keep(state) ? 1U : 0U;
+    State* next = states_.data();
+    for (const State& state : states()) {
+      const bool kept = keep(state);
+      *next = state;
+      next += static_cast<std::ptrdiff_t>(kept);
     }
-    size_ = kept;
+    size_ = static_cast<std::size_t>(next - states_.data());
   }
 
   [[nodiscard]] std::span<const State> states() const { return {states_.data(), size_}; }
