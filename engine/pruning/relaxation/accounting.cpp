@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <iterator>
 #include <new>
 
@@ -26,7 +25,10 @@ constexpr std::size_t max_names = 8;
 enum class Aim : std::uint8_t { prune, explain, plan };
 
 std::string cannot_be_cleared(const Stage& stage, const std::vector<UnitId>& enemies) {
-  if (enemies.empty()) return "the lord cannot reach the throne";
+  if (enemies.empty()) {
+    return stage.objective == Objective::seize ? "the lord cannot reach the throne"
+                                               : "no unit can reach the leader";
+  }
   std::vector<std::string> names;
   for (std::size_t index = 0; index < std::min(enemies.size(), max_names); ++index) {
     names.push_back(stage.units[enemies[index]].name);
@@ -48,11 +50,11 @@ class Accountant {
         result_(result),
         meter_(budget, least_steps + steps_per_tile * (board.tile_count() + position.size())),
         walker_(board, meter_),
-        field_(stage, board, position, walker_),
+        field_(stage, board, position, waivers, walker_),
         survey_(survey(field_, waivers, meter_)) {
     result_.counters.states = survey_.states;
     result_.counters.sweeps = survey_.sweeps;
-    result_.lower_bound = survey_.rounds_to_throne.value_or(1);
+    result_.lower_bound = survey_.rounds_to_goal.value_or(1);
   }
 
   void run(Aim aim) {
@@ -63,7 +65,7 @@ class Accountant {
     }
     if (aim == Aim::prune && settled_by_survey()) return;
 
-    const Doings doings(field_, survey_.repertoires);
+    const Doings doings(field_, survey_.repertoires, walker_);
     Ledger ledger(field_, survey_.repertoires, meter_.budget());
     if (field_.runner() == no_unit) {
       demand_touches(doings, ledger);
@@ -84,12 +86,12 @@ class Accountant {
   // The survey granted the Lord every option at once, which may be all that there is to know.
   bool settled_by_survey() {
     if (field_.runner() == no_unit) return false;
-    if (!survey_.rounds_to_throne) {
+    if (!survey_.rounds_to_goal) {
       result_.verdict = Accounting::Verdict::loss;
       return true;
     }
     return std::ranges::all_of(survey_.repertoires,
-                               [](const Repertoire& unit) { return unit.options.size() == 1; });
+                               [](const Repertoire& unit) { return unit.option_count == 1; });
   }
 
   // An anchored enemy that must die must first be touched.
@@ -102,9 +104,7 @@ class Accountant {
       }
       Demand demand{.enemies = {enemy}};
       for (const Doer& doer : touchers) {
-        for (OptionMask rest = doer.options; rest != 0; rest &= rest - 1) {
-          demand.choices.push_back({doer.unit, std::countr_zero(rest)});
-        }
+        std::ranges::copy(choices_of(doer), std::back_inserter(demand.choices));
       }
       ledger.add(std::move(demand));
     }
@@ -138,10 +138,13 @@ class Accountant {
     std::vector<Assignment> all;
     for (std::size_t index = 0; index < field_.players().size(); ++index) {
       const UnitId unit = field_.players()[index];
-      Assignment job{unit, survey_.repertoires[index].options[model_[unit]]};
-      std::erase_if(job.enemies, [&](UnitId enemy) {
-        return needed_ && !std::ranges::binary_search(*needed_, enemy);
-      });
+      Assignment job{unit};
+      for (const auto& [enemy, options] : survey_.repertoires[index].touches) {
+        const bool wanted =
+            needed_ ? unit != field_.runner() && std::ranges::binary_search(*needed_, enemy)
+                    : field_.unit(enemy).at_stake;
+        if (wanted && (options >> model_[unit] & 1) != 0) job.enemies.push_back(enemy);
+      }
       if (!job.enemies.empty()) all.push_back(std::move(job));
     }
     return all;

@@ -1,7 +1,6 @@
 #include "engine/pruning/relaxation/cuts.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <deque>
 #include <queue>
 
@@ -42,14 +41,14 @@ class CutFinder::Pass {
       unhindered = false;
       Demand demand = find_demand();
       const bool hopeless = demand.choices.empty();
-      if (!hopeless) go_on_past(demand);
+      if (!hopeless) go_on_with(pick(demand));
       ledger.add(std::move(demand));
       if (hopeless) break;
     }
     return unhindered;
   }
 
-  // The enemies that the path to the throne takes to be touched.
+  // The enemies that the path to her goal takes to be touched.
   std::vector<UnitId> enemies_counted_on() {
     witness_.contests.clear();
     for (int index = nodes_[nearest_].parent; index >= 0; index = nodes_[index].parent) {
@@ -73,7 +72,7 @@ class CutFinder::Pass {
     }
   };
   struct Watch {
-    Reliance reliance;
+    Doer reliance;
     int node;
     int previous;  // the watch before it on the same unit
   };
@@ -84,16 +83,14 @@ class CutFinder::Pass {
     int nearest;
   };
 
-  [[nodiscard]] int steps_left(int node) const {
-    return finder_.steps_to_throne_[nodes_[node].tile];
-  }
+  [[nodiscard]] int steps_left(int node) const { return finder_.steps_to_goal_[nodes_[node].tile]; }
 
   void reach(const Node& node) {
     if (!seen_.insert(node.key()).second) return;
     const int index = std::ssize(nodes_);
     nodes_.push_back(node);
     open_.emplace(steps_left(index), index);
-    const bool survives = !node.moved || node.tile == field_.throne();
+    const bool survives = !node.moved || steps_left(index) == 0;
     if (survives && steps_left(index) < steps_left(nearest_)) nearest_ = index;
     ++finder_.states_;
   }
@@ -119,22 +116,22 @@ class CutFinder::Pass {
       if (rules_.status(status).hp > 0) reach({node.tile, status, false, index});
     }
     const std::size_t first_watch = watches_.size();
-    for (const Reliance& reliance : witness_.reliances) watch(reliance, index, first_watch);
+    for (const Doer& reliance : witness_.reliances) watch(reliance, index, first_watch);
     lease_.cover(bytes_per_node * (nodes_.size() + watches_.size()));
   }
 
   // A node needs only one watch on a unit; its own start at `first_watch`.
-  void watch(const Reliance& reliance, int node, std::size_t first_watch) {
-    int& last = last_watch_[reliance.doer.unit];
+  void watch(const Doer& reliance, int node, std::size_t first_watch) {
+    int& last = last_watch_[reliance.unit];
     if (last >= static_cast<int>(first_watch)) {
-      watches_[last].reliance.doer.options |= reliance.doer.options;
+      watches_[last].reliance.options |= reliance.options;
       return;
     }
     watches_.push_back({reliance, node, last});
     last = std::ssize(watches_) - 1;
   }
 
-  // Searches on until she is fewer than `steps` from the throne, or can do nothing new.
+  // Searches on until she is fewer than `steps` from her goal, or can do nothing new.
   bool get_nearer_than(int steps) {
     while (steps_left(nearest_) >= steps && !open_.empty()) {
       const auto next = open_.top();
@@ -151,7 +148,7 @@ class CutFinder::Pass {
     grants_.push_back({unit, options});
     for (int index = last_watch_[unit]; index >= 0; index = watches_[index].previous) {
       const Watch& watch = watches_[index];
-      if ((watch.reliance.doer.options & options) != 0) {
+      if ((watch.reliance.options & options) != 0) {
         open_.emplace(steps_left(watch.node), watch.node);
       }
       finder_.walker_.count(1);
@@ -166,7 +163,7 @@ class CutFinder::Pass {
   void undo(const Checkpoint& checkpoint) {
     for (; nodes_.size() > checkpoint.nodes; nodes_.pop_back()) seen_.erase(nodes_.back().key());
     for (; watches_.size() > checkpoint.watches; watches_.pop_back()) {
-      last_watch_[watches_.back().reliance.doer.unit] = watches_.back().previous;
+      last_watch_[watches_.back().reliance.unit] = watches_.back().previous;
     }
     for (; grants_.size() > checkpoint.grants; grants_.pop_back()) {
       granted_[grants_.back().unit] &= ~grants_.back().options;
@@ -175,7 +172,7 @@ class CutFinder::Pass {
     open_ = {};
   }
 
-  // Grants the choice, and takes it back if it gets her nearer to the throne.
+  // Grants the choice, and takes it back if it gets her nearer to her goal.
   bool helps(Choice choice) {
     const Checkpoint before = checkpoint();
     grant(choice.unit, OptionMask{1} << choice.option);
@@ -188,9 +185,8 @@ class CutFinder::Pass {
     Demand demand;
     const Checkpoint stuck = checkpoint();
     for (std::size_t index = first_open_watch_; index < watches_.size(); ++index) {
-      const auto [doer, enemy] = watches_[index].reliance;
-      for (OptionMask rest = doer.options & ~granted_[doer.unit]; rest != 0; rest &= rest - 1) {
-        const Choice choice{doer.unit, std::countr_zero(rest)};
+      const Doer doer = watches_[index].reliance;
+      for (const Choice choice : choices_of({doer.unit, doer.options & ~granted_[doer.unit]})) {
         if (std::ranges::count(demand.choices, choice) == 0 && helps(choice)) {
           demand.choices.push_back(choice);
         }
@@ -201,12 +197,12 @@ class CutFinder::Pass {
     return demand;
   }
 
-  // Those that she still trusts, and that hold or threaten her next steps towards the throne.
+  // Those that she still trusts, and that hold or threaten her next steps towards her goal.
   std::vector<UnitId> enemies_in_the_way() {
     std::vector<UnitId> enemies;
     finder_.walker_.reach(nodes_[nearest_].tile, field_.unit(field_.runner()).mov, tiles_);
     for (const Tile tile : tiles_) {
-      if (finder_.steps_to_throne_[tile] >= steps_left(nearest_)) continue;
+      if (finder_.steps_to_goal_[tile] >= steps_left(nearest_)) continue;
       if (field_.enemy_posted_at(tile) != no_unit) enemies.push_back(field_.enemy_posted_at(tile));
       enemies.insert(enemies.end(), field_.threats(tile).begin(), field_.threats(tile).end());
     }
@@ -217,14 +213,21 @@ class CutFinder::Pass {
     return enemies;
   }
 
-  // The choice is random so that a demand that it hides in this pass shows in another.
-  void go_on_past(const Demand& demand) {
-    const Choice choice = finder_.random_.pick(demand.choices);
+  // A choice may hide the demands of the other enemies that it touches. So the first pass takes
+  // the narrowest, and later ones vary.
+  Choice pick(const Demand& demand) {
+    if (finder_.passes_ > 1) return finder_.random_.pick(demand.choices);
+    return std::ranges::min(demand.choices, {}, [&](Choice choice) {
+      return finder_.breadths_[{choice.unit, choice.option}];
+    });
+  }
+
+  void go_on_with(Choice choice) {
     grant(choice.unit, OptionMask{1} << choice.option);
     watches_at_cuts_.push_back(watches_.size());
     if (watches_at_cuts_.size() <= cuts_kept_open) return;
     for (; first_open_watch_ < watches_at_cuts_.front(); ++first_open_watch_) {
-      const Doer doer = watches_[first_open_watch_].reliance.doer;
+      const Doer doer = watches_[first_open_watch_].reliance;
       grant(doer.unit, doer.options);
     }
     watches_at_cuts_.pop_front();
@@ -255,7 +258,15 @@ class CutFinder::Pass {
 };
 
 CutFinder::CutFinder(const Field& field, const Doings& doings, Walker& walker)
-    : field_(field), doings_(doings), walker_(walker), steps_to_throne_(field.steps_to_throne()) {}
+    : field_(field), doings_(doings), walker_(walker), steps_to_goal_(field.steps_to_goal()) {
+  for (const UnitId enemy : field.enemies()) {
+    if (doings.touchers(enemy).size() < 2) continue;
+    for (const Doer& doer : doings.touchers(enemy)) {
+      if (doer.options == every_option) continue;
+      for (const Choice choice : choices_of(doer)) ++breadths_[{choice.unit, choice.option}];
+    }
+  }
+}
 
 void CutFinder::scout(Waivers waivers, Ledger& ledger) {
   run(std::vector(field_.unit_count(), always_granted), waivers, ledger);

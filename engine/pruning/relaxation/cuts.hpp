@@ -1,13 +1,13 @@
-// Finds what the Lord's walk to the throne demands of the other units, all along it in one pass.
+// Finds what the Lord's walk to her goal demands of the other units, all along it in one pass.
 //
 // The Lord is explored under solo.hpp with only some of the others' options granted, and each
 // state notes the withheld options that its successors relied on. Suppose that the search runs dry
-// short of the throne. Its states would be closed under the same rules if every option that none
+// short of her goal. Its states would be closed under the same rules if every option that none
 // of them relied on were granted too. So every winning play takes one of the options relied on:
 // that is a Demand, and it is valid whatever was granted.
 //
 // To make the demand short, each such option is granted on trial. If the Lord gets no nearer to
-// the throne, it stays granted and drops out; otherwise the trial is undone. Only the states that
+// her goal, it stays granted and drops out; otherwise the trial is undone. Only the states that
 // relied on an option are expanded again. Then one option of the demand is granted for good, and
 // the same search goes on to the next obstacle. A pass thus costs about one exploration of the
 // Lord, however many demands it finds.
@@ -22,7 +22,7 @@
 
 namespace seize::pruning::relaxation {
 
-// For stages with a throne. One thread at a time; a pass throws GaveUp and MemoryExhausted.
+// For fields with a runner. One thread at a time; a pass throws GaveUp and MemoryExhausted.
 class CutFinder {
  public:
   CutFinder(const Field& field, const Doings& doings, Walker& walker);
@@ -45,7 +45,8 @@ class CutFinder {
   const Field& field_;
   const Doings& doings_;
   Walker& walker_;
-  std::vector<int> steps_to_throne_;
+  std::vector<int> steps_to_goal_;
+  absl::flat_hash_map<std::pair<UnitId, int>, int> breadths_;  // the shared enemies of each option
   Focus focus_{.tracks_touches = false};
   Random random_{1};
   std::uint64_t states_ = 0;

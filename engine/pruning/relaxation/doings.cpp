@@ -38,15 +38,29 @@ Buckets<Strays> index_strays(const Field& field, std::span<const Repertoire> rep
           }};
 }
 
+std::vector<bool> find_near_strays(const Field& field, const Buckets<Strays>& strays,
+                                   Walker& walker) {
+  constexpr int longest_range_worth_tracing = 8;
+  const bool everywhere = field.longest_range() > longest_range_worth_tracing;
+  std::vector<bool> near(field.tile_count(), everywhere);
+  for (Tile tile = 0; !everywhere && tile < std::ssize(near); ++tile) {
+    if (strays[field.room(tile)].empty()) continue;
+    walker.for_each_in_range(tile, {1, field.longest_range()},
+                             [&](Tile other) { near[other] = true; });
+  }
+  return near;
+}
+
 }  // namespace
 
-Doings::Doings(const Field& field, std::span<const Repertoire> repertoires)
+Doings::Doings(const Field& field, std::span<const Repertoire> repertoires, Walker& walker)
     : touchers_(index_marks(field, repertoires, &Repertoire::touches, field.unit_count())),
       standers_(index_marks(field, repertoires, &Repertoire::stands, field.tile_count())),
-      strays_(index_strays(field, repertoires)) {}
+      strays_(index_strays(field, repertoires)),
+      near_strays_(find_near_strays(field, strays_, walker)) {}
 
 template <class Matters>
-bool Witness::any_granted(std::span<const Doer> doers, UnitId enemy, Matters matters) {
+bool Witness::any_granted(std::span<const Doer> doers, Matters matters) {
   const std::size_t noted = reliances.size();
   for (const Doer& doer : doers) {
     if (doer.unit == self_ || !matters(doer.unit)) continue;
@@ -54,7 +68,7 @@ bool Witness::any_granted(std::span<const Doer> doers, UnitId enemy, Matters mat
       reliances.resize(noted);
       return true;
     }
-    reliances.push_back({doer, enemy});
+    reliances.push_back(doer);
   }
   return false;
 }
@@ -63,7 +77,7 @@ bool Witness::contested(UnitId enemy) {
   // A turret cannot be moved or worn out, so a unit that cannot hurt it can only draw its fire.
   const Fighter& foe = field_.unit(enemy);
   const bool turret = foe.rooted && foe.tireless();
-  const bool found = any_granted(doings_.touchers(enemy), enemy, [&](UnitId other) {
+  const bool found = any_granted(doings_.touchers(enemy), [&](UnitId other) {
     return !turret || field_.unit(other).can_hurt(foe) ||
            (keeps(Condition::decoys_draw_fire) && field_.outranks(other, self_));
   });
@@ -71,12 +85,12 @@ bool Witness::contested(UnitId enemy) {
   return found;
 }
 
-bool Witness::ally_may_stand(Tile tile, UnitId enemy) {
-  return any_granted(doings_.standers(tile), enemy, [](UnitId) { return true; });
+bool Witness::ally_may_stand(Tile tile) {
+  return any_granted(doings_.standers(tile), [](UnitId) { return true; });
 }
 
-bool Witness::decoy_may_stand(Tile tile, UnitId enemy) {
-  return any_granted(doings_.standers(tile), enemy,
+bool Witness::decoy_may_stand(Tile tile) {
+  return any_granted(doings_.standers(tile),
                      [&](UnitId other) { return field_.outranks(other, self_); });
 }
 

@@ -31,10 +31,10 @@ struct Mark {
 
 // All that one unit may do. Every list is sorted and free of repeats.
 struct Repertoire {
-  std::vector<std::vector<UnitId>> options;  // At least one, perhaps empty.
-  std::vector<Mark> touches;                 // Enemies.
-  std::vector<Mark> stands;                  // Tiles.
-  std::vector<UnitId> stirs;                 // Enemies that it may bring off their posts.
+  int option_count = 1;
+  std::vector<Mark> touches;  // Enemies.
+  std::vector<Mark> stands;   // Tiles.
+  std::vector<UnitId> stirs;  // Enemies that it may bring off their posts.
 };
 
 // A unit that does something under some of its options.
@@ -52,22 +52,19 @@ struct Strays {
 class Doings {
  public:
   // `repertoires` has an entry for each of field.players(), in that order.
-  Doings(const Field& field, std::span<const Repertoire> repertoires);
+  Doings(const Field& field, std::span<const Repertoire> repertoires, Walker& walker);
 
   [[nodiscard]] std::span<const Doer> touchers(UnitId enemy) const { return touchers_[enemy]; }
   [[nodiscard]] std::span<const Doer> standers(Tile tile) const { return standers_[tile]; }
   [[nodiscard]] std::span<const Strays> strays(int room) const { return strays_[room]; }
+  // Whether a unit on `tile` may have a combat with a stray.
+  [[nodiscard]] bool near_strays(Tile tile) const { return near_strays_[tile]; }
 
  private:
   Buckets<Doer> touchers_;
   Buckets<Doer> standers_;
   Buckets<Strays> strays_;
-};
-
-// An answer of "no" that would have been "yes" had `doer` been granted one of its options.
-struct Reliance {
-  Doer doer;
-  UnitId enemy;  // The enemy that was being relied on.
+  std::vector<bool> near_strays_;
 };
 
 // One unit's view of what the others may do. It notes what its answers relied on.
@@ -81,22 +78,22 @@ class Witness {
   [[nodiscard]] UnitId self() const { return self_; }
   [[nodiscard]] bool counts_options() const { return !granted_.empty(); }
   [[nodiscard]] bool keeps(Condition condition) const { return waivers_.keeps(condition); }
-  [[nodiscard]] std::span<const Strays> strays(int room) const { return doings_.strays(room); }
+  [[nodiscard]] const Doings& doings() const { return doings_; }
 
   // Whether another unit may change what `enemy` does to this one.
   bool contested(UnitId enemy);
-  // Whether another unit may stand on `tile`, in the way of `enemy`.
-  bool ally_may_stand(Tile tile, UnitId enemy);
+  // Whether another unit may stand on `tile`.
+  bool ally_may_stand(Tile tile);
   // Whether a unit that enemies prefer to this one may stand on `tile`.
-  bool decoy_may_stand(Tile tile, UnitId enemy);
+  bool decoy_may_stand(Tile tile);
 
   // Both logs grow until the caller clears them.
-  std::vector<Reliance> reliances;
-  std::vector<UnitId> contests;
+  std::vector<Doer> reliances;   // Any of these options would have turned a "no" into a "yes".
+  std::vector<UnitId> contests;  // The enemies found contested, if options are counted.
 
  private:
   template <class Matters>
-  bool any_granted(std::span<const Doer> doers, UnitId enemy, Matters matters);
+  bool any_granted(std::span<const Doer> doers, Matters matters);
 
   const Field& field_;
   const Doings& doings_;

@@ -146,9 +146,15 @@ class ErrandSearch {
 }  // namespace
 
 void amend(Game& game, const Changes& changes) {
-  Position position = game.position();
-  for (const auto& [id, state] : changes) position[id] = state;
-  game.set_position(position);
+  [&](auto& amended) {
+    if constexpr (requires { amended.amend(changes); }) {
+      amended.amend(changes);
+    } else {
+      Position position = game.position();
+      for (const auto& [id, state] : changes) position[id] = state;
+      game.set_position(position);
+    }
+  }(game);
 }
 
 Script run_errand(const Errand& errand, Game& game, const Position& start, const Budget& budget) {

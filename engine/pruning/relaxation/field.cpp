@@ -26,17 +26,14 @@ struct Box {
 
 }  // namespace
 
-Field::Field(const Stage& stage, const Board& board, const Position& position, Walker& walker)
+Field::Field(const Stage& stage, const Board& board, const Position& position, Waivers waivers,
+             Walker& walker)
     : stage_(stage), board_(board), lease_(walker.budget()) {
   lease_.cover(bytes_per_tile * tile_count() + bytes_per_unit * position.size());
   units_.resize(position.size());
   posted_.assign(tile_count(), no_unit);
   for (UnitId id = 0; id < stage.unit_count(); ++id) {
     if (position[id].alive()) enlist(id, position[id]);
-  }
-  if (stage.objective == Objective::seize) {
-    runner_ = stage.find_lord();
-    throne_ = board.tile_at(*stage.throne);
   }
   units_[std::ranges::min(players_, [this](UnitId a, UnitId b) { return outranks(a, b); })]
       .prime_target = true;
@@ -51,6 +48,7 @@ Field::Field(const Stage& stage, const Board& board, const Position& position, W
   }
   find_threats(manned, walker);
   find_healable(position, walker);
+  find_goals(waivers, walker);
   find_stakes();
 }
 
@@ -67,6 +65,7 @@ void Field::enlist(UnitId id, const UnitState& state) {
                 .uses = unit.range.empty() ? 0 : uses,
                 .lord = unit.lord,
                 .patient = state.patient};
+  longest_range_ = std::max(longest_range_, unit.range.max);
   (unit.is_player() ? players_ : enemies_).push_back(id);
 }
 
@@ -115,6 +114,39 @@ void Field::find_healable(const Position& position, Walker& walker) {
   }
 }
 
+void Field::find_goals(Waivers waivers, Walker& walker) {
+  const UnitId lord = stage_.find_lord();
+  if (stage_.objective == Objective::seize) {
+    runner_ = lord;
+    goals_ = {board_.tile_at(*stage_.throne)};
+    return;
+  }
+  const UnitId leader = stage_.find_leader();
+  if (stage_.objective != Objective::leader || lord == no_unit || units_[leader].loose()) return;
+  std::vector<Tile> zone;
+  for (Tile tile = 0; tile < board_.tile_count(); ++tile) {
+    if (threatens(leader, tile)) zone.push_back(tile);
+  }
+  const auto rival = [&](UnitId player) {
+    return player != lord && !contact_tiles(player, leader, zone, walker).empty();
+  };
+  if (waivers.keeps(Condition::others_reach_leader) && std::ranges::any_of(players_, rival)) return;
+  runner_ = lord;
+  goals_ = contact_tiles(lord, leader, zone, walker);
+}
+
+// The tiles of the player's room, sorted, where it would touch the enemy that threatens `zone`.
+std::vector<Tile> Field::contact_tiles(UnitId player, UnitId enemy, std::span<const Tile> zone,
+                                       Walker& walker) const {
+  std::vector<Tile> tiles(zone.begin(), zone.end());
+  walker.for_each_in_range(units_[enemy].post, units_[player].range,
+                           [&](Tile tile) { tiles.push_back(tile); });
+  walker.count(zone.size());
+  std::erase_if(tiles, [&](Tile tile) { return room(tile) != room(units_[player].post); });
+  std::ranges::sort(tiles);
+  return tiles;
+}
+
 void Field::find_stakes() {
   if (runner_ == no_unit) {
     for (const UnitId enemy : enemies_) {
@@ -130,10 +162,10 @@ void Field::find_stakes() {
   }
 }
 
-std::vector<int> Field::steps_to_throne() const {
+std::vector<int> Field::steps_to_goal() const {
   std::vector<int> steps(tile_count(), unreachable);
-  steps[throne_] = 0;
-  for (std::queue<Tile> open({throne_}); !open.empty(); open.pop()) {
+  for (const Tile goal : goals_) steps[goal] = 0;
+  for (std::queue open(std::deque(goals_.begin(), goals_.end())); !open.empty(); open.pop()) {
     for (const Tile next : board_.neighbours(open.front())) {
       if (next == no_tile || steps[next] != unreachable) continue;
       steps[next] = steps[open.front()] + 1;

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "engine/pruning/relaxation/buckets.hpp"
+#include "engine/pruning/relaxation/conditions.hpp"
 #include "engine/pruning/relaxation/walker.hpp"
 #include "engine/rules/game.hpp"
 
@@ -38,7 +39,7 @@ struct Fighter {
   bool patient = false;
   bool rooted = false;     // It cannot move.
   bool can_chase = false;  // It can move, and a player unit shares its room.
-  bool at_stake = false;   // It must die, or may bar the way to the throne.
+  bool at_stake = false;   // It must die, or may bar the Lord's way to her goal.
 
   [[nodiscard]] bool loose() const { return can_chase && !patient; }
   [[nodiscard]] bool tireless() const { return uses == unlimited_uses; }
@@ -50,7 +51,8 @@ struct Fighter {
 class Field {
  public:
   // The game must be open in `position`.
-  Field(const Stage& stage, const Board& board, const Position& position, Walker& walker);
+  Field(const Stage& stage, const Board& board, const Position& position, Waivers waivers,
+        Walker& walker);
 
   [[nodiscard]] const Stage& stage() const { return stage_; }
   [[nodiscard]] const Board& board() const { return board_; }
@@ -67,14 +69,17 @@ class Field {
   // The living, in file order.
   [[nodiscard]] std::span<const UnitId> players() const { return players_; }
   [[nodiscard]] std::span<const UnitId> enemies() const { return enemies_; }
+  [[nodiscard]] int longest_range() const { return longest_range_; }
   // Whether enemies prefer `a` to `b` as a target.
   [[nodiscard]] bool outranks(UnitId a, UnitId b) const {
     return std::pair(units_[a].def, a) < std::pair(units_[b].def, b);
   }
 
-  // The Lord if she has a throne to seize, and otherwise no_unit and no_tile.
+  // The Lord, if no play wins before she has ended a move on a *goal*; otherwise no_unit. The goal
+  // is the throne; or, if no other unit can touch an anchored leader, any tile where she touches
+  // it.
   [[nodiscard]] UnitId runner() const { return runner_; }
-  [[nodiscard]] Tile throne() const { return throne_; }
+  [[nodiscard]] bool is_goal(Tile tile) const { return std::ranges::binary_search(goals_, tile); }
 
   [[nodiscard]] UnitId enemy_posted_at(Tile tile) const { return posted_[tile]; }
   // The armed enemies that could attack `tile` from their posts if no unit were in the way, in
@@ -84,14 +89,17 @@ class Field {
     return std::ranges::binary_search(threats(tile), enemy);
   }
 
-  // By tile, the steps from there to the throne, or `unreachable`. It takes linear time.
-  [[nodiscard]] std::vector<int> steps_to_throne() const;
+  // By tile, the steps from there to a goal, or `unreachable`. It takes linear time.
+  [[nodiscard]] std::vector<int> steps_to_goal() const;
   static constexpr int unreachable = std::numeric_limits<int>::max();
 
  private:
   void enlist(UnitId id, const UnitState& state);
   void find_threats(const std::vector<bool>& manned, Walker& walker);
   void find_healable(const Position& position, Walker& walker);
+  void find_goals(Waivers waivers, Walker& walker);
+  [[nodiscard]] std::vector<Tile> contact_tiles(UnitId player, UnitId enemy,
+                                                std::span<const Tile> zone, Walker& walker) const;
   void find_stakes();
 
   const Stage& stage_;
@@ -101,7 +109,8 @@ class Field {
   std::vector<UnitId> players_;
   std::vector<UnitId> enemies_;
   UnitId runner_ = no_unit;
-  Tile throne_ = no_tile;
+  std::vector<Tile> goals_;
+  int longest_range_ = 0;
   std::vector<UnitId> posted_;
   Buckets<UnitId> threats_;
 };

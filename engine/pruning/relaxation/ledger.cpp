@@ -1,6 +1,7 @@
 #include "engine/pruning/relaxation/ledger.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cadical.hpp>
 #include <numeric>
 
@@ -12,6 +13,14 @@ constexpr int unsatisfiable = 20;
 constexpr int conflicts_for_a_core = 20'000;  // A short list of culprits is only a courtesy.
 
 }  // namespace
+
+std::vector<Choice> choices_of(Doer doer) {
+  std::vector<Choice> choices;
+  for (OptionMask rest = doer.options; rest != 0; rest &= rest - 1) {
+    choices.push_back({doer.unit, std::countr_zero(rest)});
+  }
+  return choices;
+}
 
 class Ledger::Solver final : public CaDiCaL::Terminator {
  public:
@@ -31,7 +40,7 @@ Ledger::Ledger(const Field& field, std::span<const Repertoire> repertoires, cons
     : field_(field), budget_(budget), first_variables_(field.unit_count() + 1) {
   first_variables_[0] = 1;
   for (std::size_t index = 0; index < repertoires.size(); ++index) {
-    first_variables_[field.players()[index] + 1] = std::ssize(repertoires[index].options);
+    first_variables_[field.players()[index] + 1] = repertoires[index].option_count;
   }
   std::partial_sum(first_variables_.begin(), first_variables_.end(), first_variables_.begin());
   solver_ = new_solver();

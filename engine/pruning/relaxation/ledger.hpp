@@ -21,6 +21,8 @@ struct Choice {
   friend auto operator<=>(const Choice&, const Choice&) = default;
 };
 
+[[nodiscard]] std::vector<Choice> choices_of(Doer doer);
+
 // Every winning play makes one of these choices, to deal with these enemies.
 struct Demand {
   std::vector<Choice> choices;
@@ -59,6 +61,7 @@ class Ledger {
   const Field& field_;
   const Budget& budget_;
   std::vector<int> first_variables_;  // by unit, and one past the last
+
   std::vector<Demand> demands_;
   std::set<std::vector<Choice>> known_;
   std::unique_ptr<Solver> solver_;

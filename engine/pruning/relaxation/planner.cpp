@@ -38,7 +38,7 @@ class Planner {
       perform(std::move(scripts));
     }
     if (plan_.rounds() > 0) settle();
-    if (playing() && field_.runner() != no_unit) run_for_the_throne();
+    if (playing() && field_.runner() != no_unit) run_for_the_goal();
     if (game_.outcome() != Outcome::win) return {std::nullopt, tries_};
     return {std::move(plan_), tries_};
   }
@@ -171,8 +171,8 @@ class Planner {
     }
   }
 
-  void run_for_the_throne() {
-    const std::vector<int> steps = field_.steps_to_throne();
+  void run_for_the_goal() {
+    const std::vector<int> steps = field_.steps_to_goal();
     const Errand errand{.unit = field_.runner(),
                         .shortfall =
                             [](const Game& now) {
@@ -181,7 +181,9 @@ class Planner {
                             },
                         .remoteness =
                             [&](const Game&, const Action& action) {
-                              return steps[field_.board().tile_at(action.to)];
+                              const bool at_leader = action.target != no_unit &&
+                                                     field_.stage().units[action.target].leader;
+                              return at_leader ? -1 : steps[field_.board().tile_at(action.to)];
                             },
                         .max_rounds = rounds_left(),
                         .max_tries = max_tries(field_.runner())};

@@ -20,44 +20,75 @@ SoloRules::SoloRules(const Field& field, Witness& witness, Walker& walker, const
       walker_(walker),
       focus_(focus),
       self_(field.unit(witness.self())),
-      judge_(field, witness, walker) {
-  Status first{.hp = self_.hp, .uses = self_.uses, .scars = {}, .touched = {}};
+      judge_(field, witness, walker),
+      duels_(can_duel()) {
+  Status first{.hp = self_.hp, .uses = self_.uses};
+  if (field.counters() && focus.tracks_touches) first.margin = {self_.hp, self_.uses};
   heal(first);
   intern(first);
 }
 
 void SoloRules::moves(Tile from, StatusId id, std::vector<Tile>& tiles) {
+  const Status& status = statuses_[id];
   walker_.reach(from, self_.mov, tiles, [&](Tile step) {
+    if (step == status.pursuer.tile) return !may_fall(status.pursuer);
     const UnitId enemy = field_.enemy_posted_at(step);
-    return enemy != no_unit && trusts(statuses_[id], enemy);
+    return enemy != no_unit && trusts(status, enemy);
   });
 }
 
 void SoloRules::outcomes(Tile tile, StatusId id, std::vector<StatusId>& ids) {
   ids.clear();
-  targets_.clear();
-  if (statuses_[id].uses > 0) {
-    walker_.for_each_in_range(tile, self_.range, [&](Tile post) {
-      const UnitId enemy = field_.enemy_posted_at(post);
-      if (enemy != no_unit && anchored(enemy)) targets_.push_back(enemy);
-    });
+  Status status = statuses_[id];
+  heal(status);
+  if (status.margin.known() && witness_.doings().near_strays(tile) &&
+      witness_.keeps(Condition::strays_wear_units)) {
+    status.margin = {};
   }
-  if (targets_.empty() && field_.threats(tile).empty() && statuses_[id].scars.empty() &&
-      !self_.healable) {
+  find_targets(tile, status);
+  if (targets_.empty() && field_.threats(tile).empty() && status.scars.empty() &&
+      status.pursuer.enemy == no_unit && status == statuses_[id]) {
     ids.push_back(id);
     return;
   }
+  if (tile != status.pursuer.tile) add_outcomes(tile, status, ids);
+  if (status.pursuer.enemy != no_unit && may_fall(status.pursuer)) {
+    status.pursuer = {};
+    find_targets(tile, status);
+    add_outcomes(tile, status, ids);
+  }
+}
+
+// The enemies at known tiles that it may attack.
+void SoloRules::find_targets(Tile tile, const Status& status) {
+  targets_.clear();
+  if (status.uses == 0) return;
+  walker_.for_each_in_range(tile, self_.range, [&](Tile other) {
+    const UnitId enemy = field_.enemy_posted_at(other);
+    if (other == status.pursuer.tile) {
+      targets_.push_back(status.pursuer.enemy);
+    } else if (enemy != no_unit && enemy != status.pursuer.enemy && anchored(enemy)) {
+      targets_.push_back(enemy);
+    }
+  });
+}
+
+void SoloRules::add_outcomes(Tile tile, const Status& status, std::vector<StatusId>& ids) {
   targets_.push_back(no_unit);
   for (const UnitId target : targets_) {
-    Status next = statuses_[id];
-    heal(next);
-    if (target != no_unit && !attack(next, tile, target)) continue;
-    if (next.hp > 0) {
-      heal(next);
-      enemy_phase(next, tile);
+    cases_.assign(1, status);
+    Status& acted = cases_.front();
+    if (target != no_unit && !attack(acted, tile, target)) continue;
+    if (acted.hp > 0) {
+      heal(acted);
+      lure(acted, tile);
+      enemy_phase(acted, tile);
     }
-    if (next.hp <= 0 && !witness_.keeps(Condition::last_touch_counts)) continue;
-    ids.push_back(intern(next));
+    if (duels_) play_duellists(cases_, tile);
+    for (Status& next : cases_) {
+      if (next.hp > 0 || witness_.keeps(Condition::last_touch_counts)) ids.push_back(intern(next));
+    }
+    walker_.count(1 + field_.threats(tile).size());
   }
 }
 
@@ -66,8 +97,9 @@ bool SoloRules::anchored(UnitId enemy) const {
 }
 
 bool SoloRules::trusts(const Status& status, UnitId enemy) {
-  return focus_.trusts_anyone && anchored(enemy) && scar_of(status, enemy).hp > 0 &&
-         !focus_.forgotten.contains(enemy) && !witness_.contested(enemy);
+  return focus_.trusts_anyone && anchored(enemy) && enemy != status.pursuer.enemy &&
+         scar_of(status, enemy).hp > 0 && !focus_.forgotten.contains(enemy) &&
+         !witness_.contested(enemy);
 }
 
 bool SoloRules::tracks(UnitId enemy) const {
@@ -81,6 +113,16 @@ void SoloRules::touch(Status& status, UnitId enemy) {
   if (place == status.touched.end() || *place != enemy) status.touched.insert(place, enemy);
 }
 
+// Only a tracked enemy will do, since the Status must tell whether it has been paid for.
+bool SoloRules::frail(UnitId enemy) const {
+  return tracks(enemy) && dies_of_any_combat(field_.unit(enemy), self_, witness_);
+}
+
+void SoloRules::pay_for_combat(Status& status, UnitId enemy) const {
+  if (frail(enemy) && std::ranges::binary_search(status.touched, enemy)) return;
+  status.margin.pay(field_.unit(enemy).damage_to(self_));
+}
+
 // An attack that leaves the enemy as it was can only cost the attacker.
 bool SoloRules::attack_matters(const Fighter& foe, int gap) const {
   const bool wears = field_.counters() && !foe.tireless() && foe.range.contains(gap);
@@ -91,18 +133,27 @@ bool SoloRules::attack_matters(const Fighter& foe, int gap) const {
 
 // Returns whether the attack is worth a successor.
 bool SoloRules::attack(Status& status, Tile tile, UnitId enemy) {
+  if (is_duellist(enemy)) return attack_duellist(status, tile, enemy);
   const Fighter& foe = field_.unit(enemy);
-  if (!attack_matters(foe, field_.distance(tile, foe.post))) return false;
+  const bool matters = attack_matters(foe, field_.distance(tile, foe.post));
+  if (!matters && !status.margin.known()) return false;
+  pay_for_combat(status, enemy);
   const bool trusted = trusts(status, enemy);
   if (trusted && !attack_trusted(status, tile, enemy)) return false;
-  if (foe.can_chase && self_.damage_to(foe) < foe.hp) stirs_.insert(enemy);
 
   const std::size_t touched_before = status.touched.size();
-  if (witness_.keeps(Condition::attacks_disturb) && (trusted || may_be_first_to_attack(enemy))) {
-    touch(status, enemy);
+  if (matters) {
+    // If another unit has fought the enemy before, that one has stirred it or killed it.
+    const Approach approach = trusted ? Approach::open : approach_to(enemy);
+    if (approach == Approach::open && foe.can_chase && self_.damage_to(foe) < foe.hp) {
+      stirs_.insert(enemy);
+    }
+    if (approach != Approach::barred && witness_.keeps(Condition::attacks_disturb)) {
+      touch(status, enemy);
+    }
   }
-  if (!trusted && status.touched.size() == touched_before) return false;
-  status.uses = after_one_use(status.uses);
+  // A use is charged only where the Status changes anyway, which saves counting them down.
+  if (trusted || status.touched.size() > touched_before) status.uses = after_one_use(status.uses);
   return true;
 }
 
@@ -120,25 +171,39 @@ bool SoloRules::attack_trusted(Status& status, Tile tile, UnitId enemy) {
   return status.hp > 0 || !self_.lord;
 }
 
-bool SoloRules::may_be_first_to_attack(UnitId enemy) {
-  if (!self_.lord) return true;
-  if (witness_.counts_options()) return false;  // Her touches are known by then.
-  const auto [entry, fresh] = approachable_.try_emplace(enemy);
-  if (fresh) entry->second = judge_.lord_may_approach(enemy);
+Approach SoloRules::approach_to(UnitId enemy) {
+  if (!self_.lord) return Approach::open;
+  if (witness_.counts_options()) return Approach::barred;  // Her touches are known by then.
+  const auto [entry, fresh] = approaches_.try_emplace(enemy);
+  if (fresh) entry->second = judge_.lords_approach(enemy);
   return entry->second;
+}
+
+// Touches the enemies that may come for the unit, and notes those that may live to stray.
+void SoloRules::lure(Status& status, Tile tile) {
+  const auto may_come = [&](UnitId enemy) {
+    return anchored(enemy) && (!self_.lord || field_.unit(enemy).damage_to(self_) < status.hp);
+  };
+  for (const UnitId enemy : field_.threats(tile)) {
+    if (!may_come(enemy)) continue;
+    pay_for_combat(status, enemy);
+    if (witness_.keeps(Condition::lures_disturb)) touch(status, enemy);
+  }
+  for (const UnitId enemy : field_.threats(tile)) {
+    const Fighter& foe = field_.unit(enemy);
+    if (!may_come(enemy) || foe.rooted || is_duellist(enemy)) continue;
+    if (!frail(enemy) || !status.margin.assures_counter(foe.damage_to(self_), witness_)) {
+      stirs_.insert(enemy);
+    }
+  }
 }
 
 void SoloRules::enemy_phase(Status& status, Tile tile) {
   const int hp_at_start = status.hp;
   absl::InlinedVector<UnitId, 4> kept_at_post;
   for (const UnitId enemy : field_.threats(tile)) {
-    if (!anchored(enemy)) continue;
-    const Fighter& foe = field_.unit(enemy);
-    if (!self_.lord || foe.damage_to(self_) < hp_at_start) {
-      if (witness_.keeps(Condition::lures_disturb)) touch(status, enemy);
-      if (!foe.rooted) stirs_.insert(enemy);
-    }
-    if (status.hp > 0 && trusts(status, enemy) && suffer(status, tile, enemy, hp_at_start)) {
+    if (status.hp > 0 && !is_duellist(enemy) && trusts(status, enemy) &&
+        suffer(status, tile, enemy, hp_at_start)) {
       kept_at_post.push_back(enemy);
     }
   }
@@ -168,7 +233,7 @@ bool SoloRules::suffer(Status& status, Tile tile, UnitId enemy, int hp_at_start)
       if (damage >= status.hp) return false;
       break;
   }
-  if (witness_.keeps(Condition::attackers_leave)) record(status, lost_track_of(enemy));
+  if (witness_.keeps(Condition::attackers_leave)) lose_track(status, enemy);
   return false;
 }
 
@@ -211,25 +276,38 @@ StatusId SoloRules::intern(Status& status) {
   if (status.hp <= 0) {
     status.hp = 0;
     status.uses = 0;
+    status.margin = {};
+    status.pursuer = {};
     status.scars.clear();
   }
   const auto [entry, fresh] = ids_.try_emplace(status, static_cast<StatusId>(statuses_.size()));
-  if (fresh) statuses_.push_back(status);
+  if (fresh) {
+    statuses_.push_back(status);
+    pursued_statuses_ += std::size_t{status.pursuer.enemy != no_unit};
+  }
   return entry->second;
 }
 
-bool SoloRules::overgrown() const { return statuses_.size() > max_statuses; }
+// A status with a pursuer holds only near that enemy, so each enemy may have its share.
+bool SoloRules::overgrown() const {
+  return statuses_.size() - pursued_statuses_ > max_statuses ||
+         pursued_statuses_ > max_statuses * touches_.size();
+}
 
 Focus SoloRules::coarser_focus() const {
   Focus coarser = focus_;
-  if (std::ranges::any_of(statuses_, [](const Status& seen) { return !seen.touched.empty(); })) {
+  if (coarser.tracks_touches) {
     coarser.tracks_touches = false;
+  } else if (duels_ && !witness_.counts_options()) {
+    // Only the survey may stop duelling: its list of strays leaves out the pursuers.
+    coarser.duels = false;
+  } else if (!coarser.trusts_anyone) {
+    throw GaveUp();
   } else if (coarser.times_forgotten++ < max_times_forgotten) {
     for (const Status& seen : statuses_) {
       for (const Scar& scar : seen.scars) coarser.forgotten.insert(scar.enemy);
     }
   } else {
-    coarser.tracks_touches = false;
     coarser.trusts_anyone = false;
   }
   return coarser;

@@ -28,6 +28,7 @@
 
 #include <vector>
 
+#include "engine/pruning/relaxation/margin.hpp"
 #include "engine/pruning/relaxation/strikes.hpp"
 
 namespace seize::pruning::relaxation {
@@ -45,16 +46,28 @@ struct Scar {
   }
 };
 
+// The enemy that the Lord has woken and that is followed exactly (duel.cpp).
+struct Pursuer {
+  UnitId enemy = no_unit;
+  Tile tile = no_tile;
+  int hp = 0;
+
+  friend bool operator==(const Pursuer&, const Pursuer&) = default;
+};
+
 struct Status {
   int hp = 0;  // 0 once the unit is dead.
   int uses = 0;
+  Margin margin;
+  Pursuer pursuer;
   absl::InlinedVector<Scar, 2> scars;      // Sorted by enemy.
   absl::InlinedVector<UnitId, 4> touched;  // Sorted; only enemies that are at stake.
 
   friend bool operator==(const Status&, const Status&) = default;
   template <class Hash>
   friend Hash AbslHashValue(Hash hash, const Status& status) {
-    return Hash::combine(std::move(hash), status.hp, status.uses, status.scars, status.touched);
+    return Hash::combine(std::move(hash), status.hp, status.uses, status.margin.hp,
+                         status.margin.uses, status.pursuer.tile, status.scars, status.touched);
   }
 };
 
@@ -63,6 +76,7 @@ using StatusId = std::int32_t;
 // How much a Status remembers. Every focus is sound; a coarser one has fewer states.
 struct Focus {
   bool tracks_touches = true;  // If not, the unit has one option: the union of its touches.
+  bool duels = true;
   bool trusts_anyone = true;
   int times_forgotten = 0;
   absl::flat_hash_set<UnitId> forgotten;  // Never trusted.
@@ -84,7 +98,7 @@ class SoloRules {
 
   // Whether there are so many statuses that the caller should start again with coarser_focus().
   [[nodiscard]] bool overgrown() const;
-  [[nodiscard]] Focus coarser_focus() const;
+  [[nodiscard]] Focus coarser_focus() const;  // Throws GaveUp if there is none.
 
   // Over all calls so far.
   [[nodiscard]] const absl::flat_hash_set<UnitId>& touches() const { return touches_; }
@@ -92,20 +106,41 @@ class SoloRules {
   [[nodiscard]] bool tracks(UnitId enemy) const;
 
  private:
+  void add_outcomes(Tile tile, const Status& status, std::vector<StatusId>& ids);
   [[nodiscard]] bool anchored(UnitId enemy) const;
   bool trusts(const Status& status, UnitId enemy);
   void touch(Status& status, UnitId enemy);
+  [[nodiscard]] bool frail(UnitId enemy) const;
+  void pay_for_combat(Status& status, UnitId enemy) const;
+
+  void find_targets(Tile tile, const Status& status);
   [[nodiscard]] bool attack_matters(const Fighter& foe, int gap) const;
   bool attack(Status& status, Tile tile, UnitId enemy);
   bool attack_trusted(Status& status, Tile tile, UnitId enemy);
-  bool may_be_first_to_attack(UnitId enemy);
+  Approach approach_to(UnitId enemy);
+
+  void lure(Status& status, Tile tile);
   void enemy_phase(Status& status, Tile tile);
   bool suffer(Status& status, Tile tile, UnitId enemy, int hp_at_start);
   void strike_from_post(Status& status, Tile tile, UnitId enemy);
+
   [[nodiscard]] Scar scar_of(const Status& status, UnitId enemy) const;
   void record(Status& status, Scar scar) const;
+  void lose_track(Status& status, UnitId enemy) const { record(status, {enemy, 0, 0}); }
   void heal(Status& status) const;
   StatusId intern(Status& status);
+
+  // In duel.cpp.
+  [[nodiscard]] bool can_duel() const;
+  [[nodiscard]] bool is_duellist(UnitId enemy) const;
+  bool may_fall(const Pursuer& pursuer);
+  [[nodiscard]] Pursuer duellist(const Status& status, UnitId enemy) const;
+  bool attack_duellist(Status& status, Tile tile, UnitId enemy);
+  void play_duellists(std::vector<Status>& cases, Tile tile);
+  void take_duellist_turn(Status& status, Tile tile, UnitId enemy);
+  void follow(Status& status, const Pursuer& after);
+  void let_go(Status& status, UnitId enemy);
+  void drop_duellist(Status& status, UnitId enemy);
 
   const Field& field_;
   Witness& witness_;
@@ -113,12 +148,16 @@ class SoloRules {
   const Focus& focus_;
   const Fighter& self_;
   StrikeJudge judge_;
+  bool duels_;
   std::vector<Status> statuses_;
+  std::size_t pursued_statuses_ = 0;
   absl::flat_hash_map<Status, StatusId> ids_;
   absl::flat_hash_set<UnitId> touches_;
   absl::flat_hash_set<UnitId> stirs_;
-  absl::flat_hash_map<UnitId, bool> approachable_;
+  absl::flat_hash_map<UnitId, Approach> approaches_;
   std::vector<UnitId> targets_;
+  std::vector<Status> cases_;
+  std::vector<Tile> duel_tiles_;
 };
 
 }  // namespace seize::pruning::relaxation

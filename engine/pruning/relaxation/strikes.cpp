@@ -12,7 +12,7 @@ Strike StrikeJudge::foresee(UnitId enemy, Tile tile, int hp) {
 
   walker_.reach(striker.post, striker.mov, attack_tiles_, [&](Tile step) {
     return step == tile ||
-           (witness_.keeps(Condition::allies_block_paths) && witness_.ally_may_stand(step, enemy));
+           (witness_.keeps(Condition::allies_block_paths) && witness_.ally_may_stand(step));
   });
   for (const Tile attack_tile : attack_tiles_) {
     if (!striker.range.contains(field_.distance(attack_tile, tile))) continue;
@@ -34,7 +34,7 @@ Strike StrikeJudge::judge_attack_tile(const Aim& aim, Tile attack_tile) {
     return Strike::doubtful;
   }
   if (witness_.keeps(Condition::strays_hold_tiles)) {
-    for (const Strays& strays : witness_.strays(field_.room(attack_tile))) {
+    for (const Strays& strays : witness_.doings().strays(field_.room(attack_tile))) {
       if ((strays.several || strays.example != aim.enemy) && spoils(strays.example)) {
         return Strike::doubtful;
       }
@@ -55,31 +55,35 @@ bool StrikeJudge::occupier_kills(const Aim& aim, const Fighter& occupier, Tile a
     return false;
   }
   return !witness_.keeps(Condition::occupiers_get_drawn) ||
-         !may_be_drawn_off(occupier, attack_tile, aim.enemy);
+         !may_be_drawn_off(occupier, attack_tile);
 }
 
-bool StrikeJudge::may_be_drawn_off(const Fighter& striker, Tile start, UnitId relied_on) {
+bool StrikeJudge::may_be_drawn_off(const Fighter& striker, Tile start) {
   if (field_.unit(witness_.self()).prime_target) return false;
   walker_.reach(start, striker.mov, detours_);
   bool found = false;
   for (const Tile detour : detours_) {
-    walker_.for_each_in_range(detour, striker.range, [&](Tile tile) {
-      found = found || witness_.decoy_may_stand(tile, relied_on);
-    });
+    walker_.for_each_in_range(detour, striker.range,
+                              [&](Tile tile) { found = found || witness_.decoy_may_stand(tile); });
   }
   return found;
 }
 
+Approach StrikeJudge::lords_approach(UnitId enemy) {
+  if (lord_may_get_past(enemy)) return Approach::open;
+  const Fighter& guard = field_.unit(enemy);
+  const bool may_fail =
+      (witness_.keeps(Condition::guards_wear_out) && !guard.tireless()) ||
+      (witness_.keeps(Condition::guards_get_drawn) && may_be_drawn_off(guard, guard.post));
+  return may_fail ? Approach::after_another : Approach::barred;
+}
+
 // Searches backwards from her attack tiles through the tiles on which she might survive, until it
 // finds her starting tile or leaves the guard's reach.
-bool StrikeJudge::lord_may_approach(UnitId enemy) {
+bool StrikeJudge::lord_may_get_past(UnitId enemy) {
   const Fighter& lord = field_.unit(witness_.self());
   const Fighter& guard = field_.unit(enemy);
-  if (guard.damage_to(lord) < lord.best_hp() ||
-      (witness_.keeps(Condition::guards_wear_out) && !guard.tireless()) ||
-      (witness_.keeps(Condition::guards_get_drawn) && may_be_drawn_off(guard, guard.post, enemy))) {
-    return true;
-  }
+  if (guard.damage_to(lord) < lord.best_hp()) return true;
   std::vector<Tile> open;
   walker_.for_each_in_range(guard.post, lord.range, [&](Tile tile) {
     if (field_.room(tile) == field_.room(lord.post)) open.push_back(tile);

@@ -26,6 +26,14 @@ enum class Strike : std::uint8_t {
   fatal,         // It, or an enemy in its way, kills the unit.
 };
 
+// Whether the Lord can attack an enemy at its post, or on every way there must first end a round
+// where it is certain to kill her.
+enum class Approach : std::uint8_t {
+  open,
+  after_another,  // Only if another unit has had a combat with it.
+  barred,         // Not as long as it stays alive at its post.
+};
+
 // Judges strikes at the unit that `witness` speaks for. One thread at a time.
 class StrikeJudge {
  public:
@@ -35,9 +43,10 @@ class StrikeJudge {
   // The unit stands on `tile` with at most `hp` at the start of the enemy phase.
   Strike foresee(UnitId enemy, Tile tile, int hp);
 
-  // False only if the Lord cannot be the first to attack `enemy` at its post, because on every
-  // way there she must end a round where it is certain to kill her.
-  bool lord_may_approach(UnitId enemy);
+  Approach lords_approach(UnitId enemy);
+
+  // Whether a striker on `start` may reach a better target.
+  bool may_be_drawn_off(const Fighter& striker, Tile start);
 
  private:
   struct Aim {
@@ -48,7 +57,7 @@ class StrikeJudge {
 
   Strike judge_attack_tile(const Aim& aim, Tile attack_tile);
   bool occupier_kills(const Aim& aim, const Fighter& occupier, Tile attack_tile);
-  bool may_be_drawn_off(const Fighter& striker, Tile start, UnitId relied_on);
+  bool lord_may_get_past(UnitId enemy);
 
   const Field& field_;
   Witness& witness_;

@@ -9,6 +9,7 @@
 namespace seize::pruning::relaxation {
 namespace {
 
+using Options = std::vector<std::vector<UnitId>>;
 using Spot = std::pair<Tile, StatusId>;
 constexpr std::uint64_t bytes_per_spot = 64;
 
@@ -38,17 +39,18 @@ class Exploration {
 
   [[nodiscard]] const SoloRules& rules() const { return rules_; }
   [[nodiscard]] std::size_t states() const { return ends_.size(); }
-  [[nodiscard]] std::optional<Rounds> rounds_to_throne() const { return rounds_to_throne_; }
+  [[nodiscard]] std::optional<Rounds> rounds_to_goal() const { return rounds_to_goal_; }
 
   [[nodiscard]] Repertoire repertoire() const {
-    Repertoire found{.options = maximal_touches()};
+    const Options options = maximal_touches();
+    Repertoire found{.option_count = static_cast<int>(options.size())};
     for (const UnitId enemy : rules_.touches()) {
-      const OptionMask mask = rules_.tracks(enemy) ? mask_of(found, {&enemy, 1}) : every_option;
+      const OptionMask mask = rules_.tracks(enemy) ? mask_of(options, {&enemy, 1}) : every_option;
       if (mask != 0) found.touches.push_back({enemy, mask});
     }
     std::vector<OptionMask> masks(rules_.status_count());
     for (StatusId id = 0; id < std::ssize(masks); ++id) {
-      masks[id] = mask_of(found, rules_.status(id).touched);
+      masks[id] = mask_of(options, rules_.status(id).touched);
     }
     found.stands.reserve(ends_.size());
     for (const auto& [tile, status] : ends_) found.stands.push_back({tile, masks[status]});
@@ -63,8 +65,8 @@ class Exploration {
   void play_round(Tile from, StatusId status, Rounds round, std::vector<Spot>& next_layer) {
     rules_.moves(from, status, tiles_);
     for (const Tile tile : tiles_) {
-      if (self_ == field_.runner() && tile == field_.throne()) {
-        if (!rounds_to_throne_) rounds_to_throne_ = round;
+      if (self_ == field_.runner() && field_.is_goal(tile)) {
+        if (!rounds_to_goal_) rounds_to_goal_ = round;
         continue;
       }
       if (!arrivals_.emplace(tile, status).second) continue;
@@ -77,8 +79,8 @@ class Exploration {
     }
   }
 
-  [[nodiscard]] std::vector<std::vector<UnitId>> maximal_touches() const {
-    std::vector<std::vector<UnitId>> options;
+  [[nodiscard]] Options maximal_touches() const {
+    Options options;
     for (StatusId id = 0; id < static_cast<StatusId>(rules_.status_count()); ++id) {
       const auto& touched = rules_.status(id).touched;
       const auto covers = [&](const auto& option) {
@@ -94,12 +96,12 @@ class Exploration {
   }
 
   // The options that hold all these enemies.
-  static OptionMask mask_of(const Repertoire& repertoire, std::span<const UnitId> enemies) {
+  static OptionMask mask_of(const Options& options, std::span<const UnitId> enemies) {
     OptionMask mask = 0;
-    for (std::size_t index = 0; index < repertoire.options.size(); ++index) {
-      mask |= OptionMask{std::ranges::includes(repertoire.options[index], enemies)} << index;
+    for (std::size_t index = 0; index < options.size(); ++index) {
+      mask |= OptionMask{std::ranges::includes(options[index], enemies)} << index;
     }
-    return std::popcount(mask) == std::ssize(repertoire.options) ? every_option : mask;
+    return std::popcount(mask) == std::ssize(options) ? every_option : mask;
   }
 
   static void merge_repeats(std::vector<Mark>& marks) {
@@ -118,7 +120,7 @@ class Exploration {
   Lease lease_;
   absl::flat_hash_set<Spot> arrivals_;  // after a move
   absl::flat_hash_set<Spot> ends_;      // after a round, dead or alive
-  std::optional<Rounds> rounds_to_throne_;
+  std::optional<Rounds> rounds_to_goal_;
   std::vector<Tile> tiles_;
   std::vector<StatusId> outcomes_;
 };
@@ -160,7 +162,7 @@ class Surveyor {
  private:
   void sweep() {
     ++result_.sweeps;
-    const Doings doings(field_, known_);
+    const Doings doings(field_, known_, walkers_.local());
     meter_.spend(field_.tile_count() + field_.unit_count());
     walkers_.for_each(known_.size(),
                       [&](std::size_t index, Walker& walker) { explore(index, doings, walker); });
@@ -178,7 +180,7 @@ class Surveyor {
         continue;
       }
       if (witness.self() == field_.runner()) {
-        result_.rounds_to_throne = exploration.rounds_to_throne();
+        result_.rounds_to_goal = exploration.rounds_to_goal();
       }
       result_.repertoires[index] = exploration.repertoire();
       remember(known_[index], result_.repertoires[index]);

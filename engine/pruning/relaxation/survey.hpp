@@ -16,8 +16,8 @@
 namespace seize::pruning::relaxation {
 
 struct Survey {
-  std::vector<Repertoire> repertoires;     // in the order of Field::players()
-  std::optional<Rounds> rounds_to_throne;  // at least; nothing if the Lord cannot get there
+  std::vector<Repertoire> repertoires;   // in the order of Field::players()
+  std::optional<Rounds> rounds_to_goal;  // at least; nothing if the Lord cannot get there
   std::uint64_t states = 0;
   std::uint64_t sweeps = 0;
 };

@@ -17,6 +17,9 @@ class Workers {
   template <class Make>
   Workers(unsigned threads, Make make) : threads_(threads), tools_(make) {}
 
+  // The calling thread's tool.
+  Tool& local() { return tools_.local(); }
+
   // Calls `work(index, tool)` for each index below `count`, and passes on its first exception.
   template <class Work>
   void for_each(std::size_t count, Work work) {
