@@ -141,8 +141,7 @@ void in_l1(benchmark::internal::Benchmark* run) {
 }
 
 void in_memory(benchmark::internal::Benchmark* run) {
-  run->ArgNames({"KiB", "threads"})->Args({256 << 10, 1})->Args({256 << 10, 2});
-  run->Iterations(1)->UseManualTime()->Unit(benchmark::kMillisecond);
+  run->ArgNames({"KiB", "threads"})->UseManualTime()->Unit(benchmark::kMillisecond);
 }
 
 void whole_call(benchmark::internal::Benchmark* run) {
@@ -152,7 +151,16 @@ void whole_call(benchmark::internal::Benchmark* run) {
 BENCHMARK(zero_one<std::uint16_t>)->Name("zero_one/bits:16")->Apply(in_l1);
 BENCHMARK(zero_one<std::uint32_t>)->Name("zero_one/bits:32")->Apply(in_l1);
 BENCHMARK(zero_one<std::int64_t>)->Name("zero_one/bits:64")->Apply(in_l1);
-BENCHMARK(zero_one<std::uint32_t>)->Name("zero_one/bits:32")->Apply(in_memory);
+BENCHMARK(zero_one<std::uint32_t>)
+    ->Name("zero_one/bits:32")
+    ->Apply(in_memory)
+    ->Args({256 << 10, 1})
+    ->Iterations(3);
+BENCHMARK(zero_one<std::uint32_t>)
+    ->Name("zero_one/bits:32")
+    ->Apply(in_memory)
+    ->Args({256 << 10, 2})
+    ->Iterations(1);
 BENCHMARK(unbounded)->Apply(whole_call);
 BENCHMARK(multiple_choice)->Apply(whole_call);
 
