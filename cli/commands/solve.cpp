@@ -12,7 +12,12 @@
 namespace seize::cli {
 namespace {
 
-Json solution_json(const Solution& solution) {
+std::string loss_cause(const Solution& solution) {
+  if (!solution.why_lost.empty()) return solution.why_lost;
+  return fmt::format("every line of play was tried, over {}", counted(solution.states, "state"));
+}
+
+Json solution_json(const Stage& stage, const Solution& solution) {
   const bool won = solution.verdict == Verdict::win;
   Json report{{"verdict", to_string(solution.verdict)},
               {"rounds", won ? Json(solution.rounds) : Json()},
@@ -24,6 +29,11 @@ Json solution_json(const Solution& solution) {
   if (solution.verdict == Verdict::unknown || (won && !solution.optimal)) {
     report["no_win_within"] = solution.no_win_within;
   }
+  if (solution.verdict == Verdict::loss) {
+    report["why"] = loss_cause(solution);
+    report["culprits"] = Json::array();
+    for (const UnitId id : solution.culprits) report["culprits"].push_back(stage.units[id].name);
+  }
   return report;
 }
 
@@ -34,7 +44,8 @@ std::string solution_headline(const Stage& stage, const Solution& solution) {
   }
   if (solution.verdict == Verdict::loss) {
     return "loss: no plan wins" +
-           (stage.rounds ? " within " + counted(*stage.rounds, "round") : "");
+           (stage.rounds ? " within " + counted(*stage.rounds, "round") : "") + "; " +
+           loss_cause(solution);
   }
   const std::string win = "win in " + counted(solution.rounds, "round");
   if (solution.optimal) return win + ", the fewest possible";
@@ -83,7 +94,7 @@ Exit run_solve(const Arguments& arguments) {
 
   const unsigned threads = run.budget().threads();
   if (arguments.has("--json")) {
-    print_json(run.annotated(solution_json(solution)));
+    print_json(run.annotated(solution_json(stage, solution)));
   } else {
     // With the plan on standard output the rest is a comment, so that the whole is a plan file.
     const std::string_view lead = plan_file && arguments.text("--plan") == "-" ? "; " : "";
