@@ -3,12 +3,17 @@
 // A slot is one or two cells, and a cell changes once, from zero, by compare-and-swap. A worker
 // fills or matches the cells in order and moves to the next slot at the first mismatch. So two
 // workers may fill one slot between them, neither waits, and the one that fills the last cell has
-// inserted the key. No cell of a stored key may be zero, so the caller sets a spare bit in each.
+// inserted the key. No cell of a stored key may be zero, so the caller sees to that.
+//
+// Probes start at a group of slots within one cache line. Most keys offered by a search are already
+// there, so a batch first drops those that are in their home group, with no branch to mispredict.
 #pragma once
 
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cassert>
+#include <span>
 
 #include "hashing/key.hpp"
 #include "hashing/slot_array.hpp"
@@ -31,21 +36,28 @@ class FlatTable {
     Slot* const slots = array_.slots<Slot>();
     const std::size_t capacity = array_.capacity();
 
-    // Each slot is fetched from memory while the keys before it are probed.
-    constexpr std::size_t lookahead = 32;
-    std::array<Slot*, lookahead> homes;
-    const auto prefetch = [&](std::size_t index) {
-      homes[index % lookahead] = slots + scale(hash(slot_of(index)), capacity);
-      __builtin_prefetch(homes[index % lookahead]);
-    };
-    for (std::size_t index = 0; index < std::min(count, lookahead); ++index) prefetch(index);
-
-    std::size_t inserted = 0;
+    assert(count <= batch_keys);
+    std::array<Slot*, batch_keys + lookahead> homes;
     for (std::size_t index = 0; index < count; ++index) {
-      Slot* const home = homes[index % lookahead];
-      if (index + lookahead < count) prefetch(index + lookahead);
-      fresh[inserted] = static_cast<std::uint32_t>(index);
-      inserted += find_or_insert(slot_of(index), home, slots, slots + capacity) ? 1 : 0;
+      homes[index] = home(slot_of(index), slots, capacity);
+    }
+    std::fill_n(&homes[count], lookahead, slots);
+    for (std::size_t index = 0; index < lookahead; ++index) __builtin_prefetch(homes[index]);
+
+    // In short runs, so that the groups of the keys that remain are still in the nearest cache.
+    std::size_t inserted = 0;
+    for (std::size_t first = 0; first < count; first += run) {
+      std::array<std::uint32_t, run> absent;
+      std::size_t absent_count = 0;
+      for (std::size_t index = first; index < std::min(count, first + run); ++index) {
+        __builtin_prefetch(homes[index + lookahead]);
+        absent[absent_count] = static_cast<std::uint32_t>(index);
+        absent_count += look(homes[index], slot_of(index)).found ? 0 : 1;
+      }
+      for (const std::uint32_t index : std::span(absent).first(absent_count)) {
+        fresh[inserted] = index;
+        inserted += find_or_insert(slot_of(index), homes[index], slots, slots + capacity) ? 1 : 0;
+      }
     }
     access.count_filled(inserted);
     return inserted;
@@ -63,9 +75,36 @@ class FlatTable {
   }
 
  private:
-  static Word hash(const Slot& key) {
-    return CellCount == 1 ? hash_word(key[0]) : hash_pair(key[0], key[CellCount - 1]);
+  static constexpr std::size_t group = 4;
+  static constexpr std::size_t lookahead = 32;  // groups on their way from memory
+  static constexpr std::size_t run = 32;
+
+  static Slot* home(const Slot& key, Slot* slots, std::size_t capacity) {
+    const Word hash = CellCount == 1 ? hash_word(key[0]) : hash_pair(key[0], key.back());
+    return slots + scale(hash, capacity / group) * group;
   }
+
+  struct Glance {
+    bool found = false;
+    std::size_t others = 0;  // slots, from the first, that are known to hold other keys
+  };
+
+  // Slots of a group fill in order. One whose first cell matches may yet become this key.
+  static Glance look(Slot* first, const Slot& key) {
+    Glance glance;
+    bool all_others = true;
+#pragma GCC unroll 4
+    for (std::size_t index = 0; index < group; ++index) {
+      const Cell cell = load(first[index][0]);
+      glance.found |=
+          (cell == key[0]) & (CellCount == 1 || load(first[index].back()) == key.back());
+      all_others &= (cell != 0) & (cell != key[0]);
+      glance.others += all_others ? 1 : 0;
+    }
+    return glance;
+  }
+
+  static Cell load(Cell& cell) { return std::atomic_ref(cell).load(std::memory_order_relaxed); }
 
   enum class Match : std::uint8_t { other, same, filled };
 
@@ -79,11 +118,14 @@ class FlatTable {
     return found == value ? Match::same : Match::other;
   }
 
-  static bool find_or_insert(const Slot key, Slot* slot, Slot* begin, Slot* end) {
-    for (;; slot = slot + 1 == end ? begin : slot + 1) {
-      Match match = fill_or_match((*slot)[0], key[0]);
-      if (CellCount == 2 && match != Match::other) match = fill_or_match(slot->back(), key.back());
-      if (match != Match::other) return match == Match::filled;
+  static bool find_or_insert(const Slot key, Slot* first, Slot* begin, Slot* end) {
+    for (;; first = first + group == end ? begin : first + group) {
+      for (Slot* slot = first + look(first, key).others; slot < first + group; ++slot) {
+        Match match = fill_or_match((*slot)[0], key[0]);
+        if (CellCount == 2 && match != Match::other)
+          match = fill_or_match(slot->back(), key.back());
+        if (match != Match::other) return match == Match::filled;
+      }
     }
   }
 
@@ -99,8 +141,7 @@ class FlatTable {
         filled += old_slots[index][0] != 0 ? 1 : 0;
       }
       for (std::size_t index = 0; index < filled; ++index) {
-        Slot* const home = slots + scale(hash(keys[index]), capacity);
-        find_or_insert(keys[index], home, slots, slots + capacity);
+        find_or_insert(keys[index], home(keys[index], slots, capacity), slots, slots + capacity);
       }
     }
   }

@@ -71,7 +71,7 @@ void SlotArray::allow(std::uint64_t entries) {
 // Leaves a quarter of the free memory for the lists that fill along with a table.
 std::size_t SlotArray::affordable(std::size_t capacity) const {
   const std::uint64_t spare_slots = charge_.budget().available_bytes() / 4 * 3 / slot_bytes_;
-  return std::min<std::uint64_t>(capacity, capacity_ + spare_slots);
+  return std::min<std::uint64_t>(capacity, capacity_ + spare_slots / 64 * 64);
 }
 
 void SlotArray::grow(std::uint64_t generation) {

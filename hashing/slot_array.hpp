@@ -49,7 +49,7 @@ class SlotArray {
   [[nodiscard]] Slot* slots() const {
     return pages_.as<Slot>();
   }
-  [[nodiscard]] std::size_t capacity() const { return capacity_; }
+  [[nodiscard]] std::size_t capacity() const { return capacity_; }  // a multiple of 64
 
   // These need that no worker is active.
   [[nodiscard]] std::uint64_t filled() const;

@@ -44,6 +44,7 @@ class LayeredSearch {
         states_(space.shape().state_bits, stride_,
                 seeks_win_ ? Frontier::History::kept : Frontier::History::dropped, budget),
         partials_(space.shape().key_bits, stride_, Frontier::History::dropped, budget),
+        families_(words_, budget),
         team_(budget.threads()),
         workers_(budget.threads()) {}
 
@@ -66,7 +67,9 @@ class LayeredSearch {
         : Successors(search.words_, search.seeks_win_),
           search_(search),
           number_(number),
-          expander_(search.space_.make_expander()) {}
+          expander_(search.space_.make_expander()) {
+      filter = &search.families_;
+    }
 
     void expand(const Frontier::Run& run, Kind kind) {
       rounds_left = search_.options_.round_limit.value_or(never - 1) - search_.round_;
@@ -119,6 +122,7 @@ class LayeredSearch {
     for (;;) {
       partials_.frontier.seal();
       if (partials_.frontier.size() == 0) return true;
+      has_partials_ = true;
       partials_.seen->reset(partials_.frontier.size());
       if (!expand_wave(partials_.frontier, Kind::partial)) return false;
     }
@@ -127,6 +131,7 @@ class LayeredSearch {
   bool expand_wave(const Frontier& wave, Kind kind) {
     next_position_ = 0;
     abandoned_ = false;
+    if (has_partials_) families_.begin_wave(wave.size());
     if (wave.size() < options_.parallel_grain) {
       work_on(wave, kind, 0, wave.size());
     } else {
@@ -186,10 +191,12 @@ class LayeredSearch {
   std::size_t stride_;
   Sieve states_;
   Sieve partials_;
+  hashing::FamilyFilter families_;
   Team team_;
   std::vector<std::unique_ptr<Worker>> workers_;
 
   Rounds round_ = 0;  // full rounds played by the layer being expanded
+  bool has_partials_ = false;
   Result result_;
   double parallel_seconds_ = 0;
   std::vector<Word> winning_key_;

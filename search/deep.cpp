@@ -19,6 +19,11 @@ constexpr std::size_t wide_round_partials = 1 << 12;
 constexpr std::uint64_t wide_layer_states = 64;
 constexpr std::uint64_t states_before_judging = 256;
 
+// Not by the high bits, or the landmarks would crowd one end of the table that stores them.
+bool is_landmark(const Word* state, std::size_t words) {
+  return (hashing::hash_key(state, words) >> 8) % landmark_spacing == 0;
+}
+
 // Expands stored states for one thread: plays a round, and follows each successor's forced run.
 class alignas(cache_line_bytes) Runner {
  public:
@@ -64,7 +69,7 @@ class alignas(cache_line_bytes) Runner {
     hashing::copy_key(current_.data(), first, words_);
     Rounds round = first_round;
     for (; round < limit && skips && round - first_round < longest_run; ++round, ++skipped) {
-      if (hashing::hash_key(current_.data(), words_) <= never / landmark_spacing) break;
+      if (is_landmark(current_.data(), words_)) break;
       if (!play(current_.data(), round, parent, first, round - first_round + 1)) return;
       const Records next = player_.successors();
       if (next.count == 0) return;

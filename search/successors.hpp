@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "hashing/key.hpp"
+#include "hashing/family_filter.hpp"
 
 namespace seize::search {
 
@@ -29,6 +29,12 @@ class Successors {
   Word* partial(const Word* key) { return add(Kind::partial, key); }
   // The game can be won in the round being played.
   void win() { on_win(parent_, tag_); }
+
+  // Optional, for a model whose partials come in families (see FamilyFilter): those of `members`
+  // that the search may lack. The model must offer these, and may leave out the others.
+  Word unseen(const Word* stem, std::uint32_t family, Word members) const {
+    return filter == nullptr ? members : filter->unseen(stem, family, members);
+  }
 
   // The rest is for searches.
 
@@ -69,6 +75,8 @@ class Successors {
   Rounds rounds_left = never - 1;
   // Set when that happens to a parent that might win with more rounds.
   bool cut_short = false;
+  // Only for a search to which a partial offered again in the same wave means nothing.
+  hashing::FamilyFilter* filter = nullptr;
 
  protected:
   virtual void on_batch(Kind kind, Records records) = 0;
@@ -101,8 +109,9 @@ class Successors {
     on_batch(kind, {first, count, stride_});
   }
 
-  std::size_t words_;
-  std::size_t stride_;
+  // Narrower than a Word, so that the compiler knows that writing a key leaves them alone.
+  std::uint32_t words_;
+  std::uint32_t stride_;
   std::array<Buffer, 2> buffers_;
   const Word* parent_ = nullptr;
   Word tag_ = 0;

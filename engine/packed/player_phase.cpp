@@ -5,25 +5,38 @@ namespace seize::packed {
 PlayerPhase::PlayerPhase(const Rulebook& rules, Ordering ordering)
     : rules_(&rules),
       ordering_(ordering),
-      occupancy_(rules.layout),
+      reach_(rules.layout),
+      rings_(rules.layout.terrain()),
       base_(rules.layout.words()),
       scratch_(rules.layout.words()) {}
 
 void PlayerPhase::set_up(const Word* key) {
-  standing_.clear();
-  for (const UnitId id : rules_->cast.movers) {
+  enemies_.clear();
+  blockers_.clear();
+  for (const UnitId id : rules_->cast.regulars) {
     const Piece& piece = layout().piece(id);
     if (!piece.alive(key)) continue;
-    standing_.push_back({id, piece.spot(key)});
-    occupancy_.put(piece.spot(key), piece.is_player);
+    enemies_.push_back({id, piece.spot(key)});
+    if (!piece.is_fixture()) blockers_.push_back(piece.spot(key));
   }
+  allies_.clear();
   waiting_.clear();
   for (const UnitId id : rules_->cast.party) {
     const Piece& piece = layout().piece(id);
-    if (piece.alive(key) && !piece.acted.any(key)) waiting_.push_back({id, piece.spot(key)});
+    if (!piece.alive(key)) continue;
+    const Standing ally{id, piece.spot(key)};
+    allies_.push_back(ally);
+    if (!piece.acted.any(key)) waiting_.push_back(ally);
   }
   offered_ = waiting_.size();
   if (ordering_ == Ordering::linked_units && offered_ > 1) link_waiting_units();
+}
+
+void PlayerPhase::find_ends(Standing actor, const Piece& piece) {
+  ends_ = reach_.of(actor.spot, piece.steps, blockers_);
+  for (const Standing ally : allies_) {
+    if (ally.id != actor.id) drop_end(ally.spot);
+  }
 }
 
 // Gathers at the front the first waiting unit and all that are linked to it.

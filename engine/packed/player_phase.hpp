@@ -10,7 +10,10 @@
 // can be played first. So offering only those actions loses no state and no win.
 #pragma once
 
-#include "engine/packed/occupancy.hpp"
+#include <bit>
+
+#include "engine/packed/reach.hpp"
+#include "engine/packed/rings.hpp"
 #include "engine/packed/rulebook.hpp"
 
 namespace seize::packed {
@@ -18,7 +21,8 @@ namespace seize::packed {
 enum class Ordering : std::uint8_t { linked_units, all_units };
 
 // Receives the steps from a key. `step` returns room holding a copy of `key`, which is then edited.
-// An Action with no unit is the end of the phase.
+// An Action with no unit is the end of the phase. A sink may also have `unseen`, as Successors
+// does.
 template <class Out>
 concept StepSink = requires(Out out, const Action& action, const Word* key) {
   { out.step(action, key) } -> std::same_as<Word*>;
@@ -32,8 +36,6 @@ class PlayerPhase {
   // From a state, or a partial that is not closed. Steps that lose the game are left out.
   template <StepSink Out>
   void expand(const Word* key, Out& out) {
-    // An exception from `out` may have left units on the map.
-    for (const Standing& unit : standing_) occupancy_.take(unit.spot);
     set_up(key);
     for (std::size_t index = 0; index < offered_; ++index) act(key, waiting_[index], out);
     if (rules_->cast.bystanders.empty() && !waiting_.empty()) return;
@@ -42,6 +44,10 @@ class PlayerPhase {
   }
 
  private:
+  // A family of moves is named by its unit and chunk, where those fit 32 bits.
+  static constexpr int family_units = 1 << 11;
+  static constexpr int family_chunks = 1 << 20;
+
   struct Standing {
     UnitId id;
     Spot spot;
@@ -51,6 +57,37 @@ class PlayerPhase {
   [[nodiscard]] const Terrain& terrain() const { return rules_->layout.terrain(); }
   void set_up(const Word* key);
   void link_waiting_units();
+  void find_ends(Standing actor, const Piece& piece);
+  // True if it was one.
+  bool drop_end(Spot spot) {
+    Word dropped = 0;
+    for (Patch& patch : ends_) {
+      const Word bit = patch.chunk == Patch::chunk_of(spot) ? patch.bits & Patch::bit(spot) : 0;
+      patch.bits ^= bit;
+      dropped |= bit;
+    }
+    return dropped != 0;
+  }
+
+  template <class Visit>
+  static void for_each_spot(Patch patch, Visit visit) {
+    for (; patch.bits != 0; patch.bits &= patch.bits - 1) {
+      visit(64 * patch.chunk + std::countr_zero(patch.bits));
+    }
+  }
+
+  template <class Visit>
+  void for_each_end(Visit visit) const {
+    for (const Patch& patch : ends_) for_each_spot(patch, visit);
+  }
+
+  // The ends at a distance in `range` from `centre`.
+  template <class Visit>
+  void for_each_end_near(Spot centre, Range range, Visit visit) {
+    for (const Patch& patch : ends_) {
+      for_each_spot({patch.chunk, rings_.filter(patch, centre, range)}, visit);
+    }
+  }
 
   template <class Out>
   void act(const Word* key, Standing actor, Out& out) {
@@ -61,62 +98,69 @@ class PlayerPhase {
     if (waiting_.size() == 1 && rules_->cast.bystanders.empty()) layout().close(base);
     piece.place.clear(base);
 
-    const std::span<const Spot> ends = occupancy_.destinations(actor.spot, piece.steps, true);
-    const Spot throne = actor.id == rules_->lord ? rules_->throne : -1;
-    if (piece.armed(key)) attack_from(key, actor, ends, throne, out);
-    if (piece.has_staff(key)) heal_from(key, actor, ends, throne, out);
+    find_ends(actor, piece);
+    if (actor.id == rules_->lord && rules_->throne >= 0 && drop_end(rules_->throne)) {
+      out.win({actor.id, terrain().point(rules_->throne)});
+    }
+    if (piece.armed(key)) attack(key, actor, out);
+    if (piece.has_staff(key)) heal(key, actor, out);
+    walk(actor, out);
+  }
+
+  template <class Out>
+  void walk(Standing actor, Out& out) {
+    const Piece& piece = layout().piece(actor.id);
     const Field place = piece.place;
-    const Spot first_spot = piece.first_spot;
-    for (const Spot end : ends) {
-      const Action action{actor.id, terrain().point(end)};
-      if (end == throne) {
-        out.win(action);
-      } else {
-        out.step(action, base)[place.word] |= static_cast<Word>(end - first_spot) << place.shift;
+    for (const auto& [chunk, all] : ends_) {
+      Word bits = all;
+      if constexpr (requires { out.unseen(base_.data(), 0, bits); }) {
+        if (actor.id < family_units && chunk < family_chunks) {
+          bits = out.unseen(base_.data(), actor.id * family_chunks + chunk, bits);
+        }
       }
+      for_each_spot({chunk, bits}, [&](Spot end) {
+        out.step({actor.id, terrain().point(end)}, base_.data())[place.word] |=
+            static_cast<Word>(end - piece.first_spot) << place.shift;
+      });
     }
   }
 
   template <class Out>
-  void attack_from(const Word* key, Standing actor, std::span<const Spot> ends, Spot throne,
-                   Out& out) {
+  void attack(const Word* key, Standing actor, Out& out) {
     const Piece& piece = layout().piece(actor.id);
-    const auto try_attack = [&](Spot end, UnitId enemy, Spot enemy_spot) {
-      const int gap = terrain().distance(end, enemy_spot);
-      if (!piece.range.contains(gap) || end == throne) return;
+    const auto attack_from = [&](Spot end, Standing enemy) {
       Word* const result = moved_to(piece, end);
-      const Action action{actor.id, terrain().point(end), Deed::attack, enemy};
-      const Outcome outcome = rules_->fight(result, piece, layout().piece(enemy), gap);
+      const Action action{actor.id, terrain().point(end), Deed::attack, enemy.id};
+      const int gap = terrain().distance(end, enemy.spot);
+      const Outcome outcome = rules_->fight(result, piece, layout().piece(enemy.id), gap);
       if (outcome == Outcome::win) out.win(action);
       if (outcome == Outcome::open) out.step(action, result);
     };
-    for (const UnitId id : rules_->cast.regulars) {
-      const Piece& enemy = layout().piece(id);
-      const Spot enemy_spot = enemy.spot(key);
-      if (!enemy.alive(key) || terrain().distance(actor.spot, enemy_spot) > piece.span()) continue;
-      for (const Spot end : ends) try_attack(end, id, enemy_spot);
+    for (const Standing enemy : enemies_) {
+      if (terrain().distance(actor.spot, enemy.spot) > piece.span()) continue;
+      for_each_end_near(enemy.spot, piece.range, [&](Spot end) { attack_from(end, enemy); });
     }
     if (rules_->cast.local_enemies.empty()) return;
-    for (const Spot end : ends) {
+    for_each_end([&](Spot end) {
       for (const UnitId id : rules_->cast.local_enemies.at(end)) {
-        if (layout().piece(id).alive(key)) try_attack(end, id, layout().piece(id).spot(key));
+        const Standing enemy{id, layout().piece(id).spot(key)};
+        if (layout().piece(id).alive(key) &&
+            piece.range.contains(terrain().distance(end, enemy.spot))) {
+          attack_from(end, enemy);
+        }
       }
-    }
+    });
   }
 
   template <class Out>
-  void heal_from(const Word* key, Standing actor, std::span<const Spot> ends, Spot throne,
-                 Out& out) {
+  void heal(const Word* key, Standing actor, Out& out) {
     const Piece& piece = layout().piece(actor.id);
-    for (const UnitId id : rules_->cast.party) {
-      const Piece& ally = layout().piece(id);
-      if (id == actor.id || !is_wounded(key, ally)) continue;
-      for (const Spot end : ends) {
-        if (!piece.heal_range.contains(terrain().distance(end, ally.spot(key))) || end == throne)
-          continue;
-        const Action action{actor.id, terrain().point(end), Deed::heal, id};
-        Rulebook::heal(out.step(action, moved_to(piece, end)), piece, ally);
-      }
+    for (const Standing ally : allies_) {
+      if (ally.id == actor.id || !is_wounded(key, layout().piece(ally.id))) continue;
+      for_each_end_near(ally.spot, piece.heal_range, [&](Spot end) {
+        const Action action{actor.id, terrain().point(end), Deed::heal, ally.id};
+        Rulebook::heal(out.step(action, moved_to(piece, end)), piece, layout().piece(ally.id));
+      });
     }
   }
 
@@ -149,11 +193,15 @@ class PlayerPhase {
 
   const Rulebook* rules_;
   Ordering ordering_;
-  Occupancy occupancy_;
-  std::vector<Standing> standing_;  // those that we have put on the map
-  std::vector<Standing> waiting_;   // the members of the party who are yet to act
-  std::size_t offered_ = 0;         // how many of them, from the front, may act next
-  std::vector<Word> base_;          // the key with the actor marked as done and its place blank
+  Reach reach_;
+  Rings rings_;
+  std::vector<Standing> allies_;   // the living members of the party
+  std::vector<Standing> enemies_;  // the living regulars
+  std::vector<Spot> blockers_;     // of those, the spots of all but the fixtures
+  std::span<Patch> ends_;          // where the actor may end its move
+  std::vector<Standing> waiting_;  // the members of the party who are yet to act
+  std::size_t offered_ = 0;        // how many of them, from the front, may act next
+  std::vector<Word> base_;         // the key with the actor marked as done and its place blank
   std::vector<Word> scratch_;
 };
 

@@ -1,0 +1,61 @@
+// Spares a table most of its repeated keys, by asking about 64 of them at once.
+//
+// A *family* is up to 64 keys that differ in one field: a stem, a number that names the field and
+// its range, and a bit for each member. The filter remembers which members have been offered. It
+// may forget or overlook a family, which only lets repeats through; it compares stems whole, so it
+// never holds back a member that was not offered. Any thread may call `unseen`, and none waits.
+#pragma once
+
+#include <atomic>
+
+#include "hashing/key.hpp"
+#include "support/memory.hpp"
+
+namespace seize::hashing {
+
+class FamilyFilter {
+ public:
+  FamilyFilter(std::size_t words, const Budget& budget) : words_(words), charge_(budget) {}
+
+  // Forgets everything, and makes room for the families of so many parents if memory is plentiful.
+  // No thread may be in `unseen`.
+  void begin_wave(std::uint64_t parents);
+
+  // Those of `members` that were not offered before. They count as offered from now on.
+  Word unseen(const Word* stem, std::uint32_t family, Word members) {
+    if (capacity_ == 0) return members;
+    const Word ready = Word{family} << 32 | wave_ << 1 | 1;
+    const std::size_t home = scale(hash_key(stem, words_) + hash_word(family), capacity_);
+    for (std::size_t index = home; index < home + window; ++index) {
+      Word* const entry = pages_.as<Word>() + index * (2 + words_);
+      const std::atomic_ref header(entry[0]);
+      Word found = header.load(std::memory_order_acquire);
+      if (found == ready && equal_keys(entry + 2, stem, words_)) {
+        const std::atomic_ref offered(entry[1]);
+        if ((members & ~offered.load(std::memory_order_relaxed)) == 0) return 0;
+        return members & ~offered.fetch_or(members, std::memory_order_relaxed);
+      }
+      if (static_cast<std::uint32_t>(found) >> 1 == wave_) continue;
+      if (header.compare_exchange_strong(found, ready - 1)) {
+        entry[1] = members;
+        copy_key(entry + 2, stem, words_);
+        header.store(ready, std::memory_order_release);
+      }
+      break;
+    }
+    return members;
+  }
+
+ private:
+  static constexpr std::size_t window = 6;
+
+  // An entry is a header, the members offered, and the stem. The header holds the family, the wave
+  // (an entry of an earlier wave is free), and in its lowest bit whether the rest is written.
+  std::size_t words_;
+  Charge charge_;
+  Pages pages_;
+  std::size_t capacity_ = 0;
+  Word wave_ = 0;
+};
+
+}  // namespace seize::hashing
