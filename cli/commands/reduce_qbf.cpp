@@ -3,11 +3,11 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
+#include "cli/commands/formula_input.hpp"
 #include "cli/common_options.hpp"
 #include "cli/console.hpp"
 #include "engine/rules/replay.hpp"
 #include "engine/rules/stage_file.hpp"
-#include "reductions/dimacs.hpp"
 #include "reductions/qbf/winning_plan.hpp"
 #include "support/text.hpp"
 
@@ -15,17 +15,6 @@ namespace seize::cli {
 namespace {
 
 namespace qbf = reductions::qbf;
-
-qbf::Reduction reduce_qbf_file(const std::string& path) {
-  LineReader input = LineReader::open(path);
-  const reductions::DimacsFile file = reductions::read_dimacs(input);
-  for (const std::string& warning : file.warnings) warn(warning);
-  try {
-    return qbf::reduce(file.formula);
-  } catch (const UserError& refusal) {
-    throw InputError(input.name(), 0, refusal.what());
-  }
-}
 
 // The plan's rounds, or nothing if the formula is false.
 std::optional<Rounds> write_qbf_plan(const qbf::Reduction& reduction, OutputFile& file) {
@@ -40,7 +29,7 @@ Exit run_reduce_qbf(const Arguments& arguments) {
   std::optional<OutputFile> plan_file;
   if (arguments.has("--plan")) plan_file.emplace(arguments.text("--plan"));
 
-  const qbf::Reduction reduction = reduce_qbf_file(arguments.text("FILE"));
+  const qbf::Reduction reduction = with_formula(arguments.text("FILE"), qbf::reduce);
   const Stage& stage = reduction.stage();
   const std::size_t doors = reduction.layout.track.doors.size();
   Json report{{"variables", reduction.formula.variables.size()},

@@ -1,1 +1,1 @@
-seize_test(qbf seize_families)
+seize_test(qbf seize_families seize_engine)

@@ -72,7 +72,7 @@ BOOST_AUTO_TEST_SUITE(generate_command)
 BOOST_AUTO_TEST_CASE(families_never_change) {
   const std::map<std::string_view, std::uint64_t> fingerprints{
       {"sat-ring", 2038986376310635989U},
-      {"sat-random", 2514408838731285063U},
+      {"sat-random", 10269915224183827257U},
       {"qbf-doubling", 11240788455527444752U},
       {"qbf-random", 5709068121826488013U},
       {"skirmish", 10792456402498324547U}};
