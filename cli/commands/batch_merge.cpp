@@ -1,0 +1,40 @@
+#include <iterator>
+#include <nlohmann/json.hpp>
+
+#include "cli/command.hpp"
+#include "cli/experiments/csv.hpp"
+#include "cli/experiments/results.hpp"
+#include "support/output_file.hpp"
+
+namespace seize::cli {
+namespace {
+
+Exit run_merge(const Arguments& arguments) {
+  std::vector<Json> rows;
+  for (const std::string& directory : arguments.all("DIR")) {
+    std::vector<Json> found = read_results(directory);
+    if (found.empty()) throw InputError(directory, 0, "it holds no results");
+    std::ranges::move(found, std::back_inserter(rows));
+  }
+  write_file(arguments.text("--output"), format_results_csv(rows));
+  return Exit::answered;
+}
+
+const Registration merge_command({
+    .name = "merge",
+    .topic = Topic::experiments,
+    .summary = "Gather the results of a batch's shards into one CSV table",
+    .details = "Each job of a directory gets one row, from its last attempt. The batch may still "
+               "be running.",
+    .options = {{.name = "DIR", .help = "the --out of a batch", .required = true, .repeats = true},
+                {.name = "--output",
+                 .value = "FILE",
+                 .help = "the table",
+                 .fallback = "-",
+                 .letter = 'o'}},
+    .examples = {"seize merge tour -o tour.csv"},
+    .run = run_merge,
+});
+
+}  // namespace
+}  // namespace seize::cli

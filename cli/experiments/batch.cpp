@@ -1,0 +1,291 @@
+#include "cli/experiments/batch.hpp"
+
+#include <fmt/format.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <list>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <numeric>
+#include <thread>
+#include <utility>
+
+#include "cli/experiments/host.hpp"
+#include "cli/signals.hpp"
+#include "cli/version.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace seize::cli {
+namespace {
+
+// How many jobs that do not fit may be passed over in search of one that does.
+constexpr std::size_t max_waiting = 1000;
+
+// A running job holds four files, which on a large node passes the usual soft limit of 1,024.
+void allow_many_files() {
+  rlimit files{};
+  if (getrlimit(RLIMIT_NOFILE, &files) != 0) return;
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+}
+
+JobDefaults job_defaults(const BatchOptions& options) {
+  const unsigned shares = std::min(options.cpus, options.max_running.value_or(options.cpus));
+  return {.threads = options.job_threads,
+          .memory_bytes = options.job_memory_bytes,
+          .share_bytes = options.memory_bytes / shares,
+          .shares = shares,
+          .cpus = options.cpus,
+          .seconds = options.job_seconds};
+}
+
+Json option_value(const std::string& text) {
+  const Json value = Json::parse(text, nullptr, false);
+  return value.is_number() || value.is_boolean() ? value : Json(text);
+}
+
+std::string listed_verdict(const Recipe& recipe, const Expectations& expectations) {
+  const bool applies = recipe.command_name == "solve" && !recipe.input.empty();
+  return applies ? expectations.verdict_of(recipe.input) : "";
+}
+
+// What the batch keeps of a result. It stays small, since every fork copies its page tables.
+struct Receipt {
+  std::uint64_t attempt = 0;
+  Status status = Status::ok;
+  std::string inputs_hash;
+  std::string expected;
+  std::string message;
+};
+
+Receipt receipt_for(const Json& row) {
+  return {row["attempt"], parse_status(text_at(row, "status")), text_at(row, "inputs_hash"),
+          text_at(row, "expected"), text_at(row, "message")};
+}
+
+struct Assignment {
+  std::size_t index = 0;
+  Recipe recipe;
+  std::string expected;
+  std::string inputs_hash;
+  std::uint64_t attempt = 1;
+  std::string started;
+  std::optional<JobRun> run;
+};
+
+class Scheduler {
+ public:
+  Scheduler(const std::vector<Job>& jobs, const BatchOptions& options)
+      : jobs_(jobs),
+        options_(options),
+        defaults_(job_defaults(options)),
+        log_(options.directory, options.shard),
+        next_(options.shard.index) {
+    visit_results(options.directory, [&](const Json& row) {
+      Receipt& kept = earlier_[text_at(row, "id")];
+      if (row["attempt"] > kept.attempt) kept = receipt_for(row);
+    });
+    for (std::size_t index = 0; index < jobs.size(); ++index) {
+      summary_.jobs += options.shard.holds(index) ? 1 : 0;
+    }
+  }
+
+  BatchSummary run() {
+    const StopOnSignal stop_on_signal(budget_);
+    for (start_what_fits(); !running_.empty(); start_what_fits()) {
+      if (!collect_ended()) await_children(0.05);
+      show_progress();
+    }
+    return summary_;
+  }
+
+ private:
+  [[nodiscard]] bool has_room(const Limits& wanted) const {
+    if (running_.empty()) return true;
+    if (options_.max_running && running_.size() >= *options_.max_running) return false;
+    std::uint64_t threads = wanted.threads;
+    std::uint64_t free_bytes = options_.memory_bytes;
+    for (const Assignment& other : running_) {
+      threads += other.recipe.limits.threads;
+      free_bytes -= std::min(free_bytes, other.recipe.limits.memory_bytes);
+    }
+    return threads <= options_.cpus && wanted.memory_bytes <= free_bytes;
+  }
+
+  void start_what_fits() {
+    auto candidate = waiting_.begin();
+    while (!budget_.stopped() && has_room({.threads = 1, .memory_bytes = 0})) {
+      if (candidate == waiting_.end()) {
+        if (next_ >= jobs_.size() || waiting_.size() >= max_waiting) return;
+        if (!enqueue(std::exchange(next_, next_ + options_.shard.count))) continue;
+        candidate = std::prev(waiting_.end());
+      }
+      const auto current = candidate++;
+      if (!has_room(current->recipe.limits)) continue;
+      current->started = utc_now();
+      current->run.emplace(current->recipe, options_.supervision);
+      running_.splice(running_.end(), waiting_, current);
+    }
+  }
+
+  // False if the job already has a result for the same inputs.
+  bool enqueue(std::size_t index) {
+    const Job& job = jobs_[index];
+    Assignment& work = waiting_.emplace_back();
+    work.index = index;
+    work.recipe = prepare(job, defaults_);
+    work.expected =
+        job.expected.empty() ? listed_verdict(work.recipe, options_.expectations) : job.expected;
+    work.inputs_hash = hash_inputs(work.recipe);
+    const auto found = earlier_.find(job.id);
+    if (found == earlier_.end()) return true;
+
+    const Receipt& last = found->second;
+    work.attempt = last.attempt + 1;
+    const bool same_check =
+        work.expected.empty() ? last.status != Status::mismatch : last.expected == work.expected;
+    if (last.inputs_hash != work.inputs_hash || !same_check) return true;
+    if (options_.retry && last.status != Status::ok) return true;
+    ++summary_.skipped;
+    count(work, last);
+    waiting_.pop_back();
+    return false;
+  }
+
+  bool collect_ended() {
+    return running_.remove_if([&](Assignment& work) {
+      if (budget_.stopped()) work.run->interrupt();
+      if (!work.run->advance()) return false;
+      record(work);
+      return true;
+    }) > 0;
+  }
+
+  [[nodiscard]] Json describe(const Assignment& work) const {
+    const Job& job = jobs_[work.index];
+    Json row{{"format", results_format},
+             {"job", job.line},
+             {"status", nullptr},
+             {"id", job.id},
+             {"index", work.index},
+             {"attempt", work.attempt},
+             {"version", version()},
+             {"host", host_},
+             {"cpu", cpu_},
+             {"started", work.started},
+             {"inputs_hash", work.inputs_hash}};
+    if (!work.recipe.input.empty()) row["input"] = work.recipe.input;
+    if (!work.expected.empty()) row["expected"] = work.expected;
+    row["options"] = Json::object();
+    for (const auto& [name, text] : work.recipe.options) row["options"][name] = option_value(text);
+    return row;
+  }
+
+  void record(const Assignment& work) {
+    Json row = describe(work);
+    if (!work.run->report(work.expected, row)) return;
+    const Receipt receipt = receipt_for(row);
+    if (receipt.status == Status::crashed) {
+      // Whoever is killing the whole batch may just have reached this job first.
+      std::this_thread::sleep_for(std::chrono::milliseconds(200));
+      if (budget_.stopped()) return;
+    }
+    log_.append(row);
+    count(work, receipt);
+  }
+
+  void count(const Assignment& work, const Receipt& receipt) {
+    ++summary_.by_status.at(static_cast<std::size_t>(receipt.status));
+    if (receipt.status == Status::ok && !work.expected.empty()) ++summary_.checked;
+    if (receipt.status < Status::bad_input) return;
+    const Job& job = jobs_[work.index];
+    inform(fmt::format("{}: {}: {}", job.origin.empty() ? quote(job.line) : job.origin,
+                       to_string(receipt.status), receipt.message));
+  }
+
+  void show_progress() {
+    if (since_progress_.seconds() < (isatty(STDERR_FILENO) != 0 ? 5 : 300)) return;
+    since_progress_ = {};
+    inform(format_summary(summary_));
+  }
+
+  const std::vector<Job>& jobs_;
+  const BatchOptions& options_;
+  const JobDefaults defaults_;
+  const std::string host_ = host_name();
+  const std::string cpu_ = cpu_model();
+  ResultLog log_;
+  std::map<std::string, Receipt> earlier_;  // by id
+  std::uint64_t next_;                      // the first of the shard's jobs not yet looked at
+  std::list<Assignment> waiting_;
+  std::list<Assignment> running_;
+  BatchSummary summary_;
+  Stopwatch since_progress_;
+  Budget budget_;
+};
+
+// These mistakes would otherwise fill a directory with errors, or check nothing without a word.
+void reject_pointless(const std::vector<Job>& jobs, const Expectations& expectations) {
+  if (jobs.empty()) throw UserError("there are no jobs to run");
+  if (std::ranges::none_of(jobs, [](const Job& job) { return prepare(job, {}).fault.empty(); })) {
+    const std::string fault = prepare(jobs[0], {}).fault;
+    throw UserError(jobs[0].origin.empty() ? fault : jobs[0].origin + ": " + fault);
+  }
+  const auto is_listed = [&](const Job& job) {
+    return !listed_verdict(prepare(job, {}), expectations).empty();
+  };
+  if (!expectations.empty() && std::ranges::none_of(jobs, is_listed)) {
+    throw UserError("--expected lists none of the files that the jobs solve");
+  }
+}
+
+}  // namespace
+
+std::uint64_t BatchSummary::left() const {
+  return jobs - std::reduce(by_status.begin(), by_status.end());
+}
+
+Status BatchSummary::worst() const {
+  std::size_t index = by_status.size() - 1;
+  while (index > 0 && by_status.at(index) == 0) --index;
+  return static_cast<Status>(index);
+}
+
+BatchSummary run_jobs(const std::vector<Job>& jobs, const BatchOptions& options) {
+  reject_pointless(jobs, options.expectations);
+  allow_many_files();
+  return Scheduler(jobs, options).run();
+}
+
+std::string format_summary(const BatchSummary& summary) {
+  Words parts;
+  const auto add = [&](std::uint64_t count, std::string_view what) {
+    if (count > 0) parts.push_back(fmt::format("{} {}", format_count(count), what));
+  };
+  for (std::size_t index = 0; index < status_names.size(); ++index) {
+    add(summary.by_status.at(index), status_names.at(index));
+  }
+  add(summary.left(), "left");
+  std::string text = counted(summary.jobs, "job");
+  if (!parts.empty()) text += fmt::format(": {}", fmt::join(parts, ", "));
+  parts.clear();
+  add(summary.checked, "as expected");
+  add(summary.skipped, "from earlier runs");
+  return parts.empty() ? text : fmt::format("{} ({})", text, fmt::join(parts, ", "));
+}
+
+Json summary_to_json(const BatchSummary& summary) {
+  Json report{{"jobs", summary.jobs},
+              {"skipped", summary.skipped},
+              {"checked", summary.checked},
+              {"left", summary.left()}};
+  for (std::size_t index = 0; index < status_names.size(); ++index) {
+    report["statuses"][std::string(status_names.at(index))] = summary.by_status.at(index);
+  }
+  return report;
+}
+
+}  // namespace seize::cli

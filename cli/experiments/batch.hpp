@@ -1,0 +1,51 @@
+// Runs jobs side by side and records how each ended. Jobs that already have a result are skipped.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/experiments/expectations.hpp"
+#include "cli/experiments/job_run.hpp"
+#include "cli/experiments/results.hpp"
+
+namespace seize::cli {
+
+struct BatchOptions {
+  std::string directory;
+  Shard shard;
+  // Jobs start while their threads and memory fit. One that could never fit runs alone.
+  unsigned cpus = 1;
+  std::uint64_t memory_bytes = 0;
+  std::optional<unsigned> max_running;
+  // For jobs whose lines set no limits of their own.
+  unsigned job_threads = 1;
+  std::optional<std::uint64_t> job_memory_bytes;  // otherwise in proportion to the threads
+  std::optional<double> job_seconds;
+
+  Supervision supervision;
+  Expectations expectations;
+  bool retry = false;  // runs again the jobs whose status is not ok
+};
+
+// Of one shard's jobs, in this run and earlier ones.
+struct BatchSummary {
+  std::uint64_t jobs = 0;
+  std::uint64_t skipped = 0;
+  std::uint64_t checked = 0;  // that gave their expected verdict
+  std::array<std::uint64_t, status_names.size()> by_status{};
+
+  // Jobs without a result, because of a signal.
+  [[nodiscard]] std::uint64_t left() const;
+  [[nodiscard]] Status worst() const;
+};
+
+// SIGINT and SIGTERM are passed on to the running jobs, and end the batch. Throws UserError.
+[[nodiscard]] BatchSummary run_jobs(const std::vector<Job>& jobs, const BatchOptions& options);
+
+[[nodiscard]] std::string format_summary(const BatchSummary& summary);
+[[nodiscard]] Json summary_to_json(const BatchSummary& summary);
+
+}  // namespace seize::cli

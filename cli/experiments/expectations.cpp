@@ -1,0 +1,85 @@
+#include "cli/experiments/expectations.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <boost/token_functions.hpp>
+#include <filesystem>
+#include <optional>
+
+#include "cli/experiments/manifest.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace seize::cli {
+namespace {
+
+struct VerdictColumns {
+  char separator;
+  std::size_t file;
+  std::size_t verdict;
+};
+
+Words split_cells(std::string_view line, char separator) {
+  boost::escaped_list_separator<char> take_cell("", std::string(1, separator), "\"");
+  Words cells;
+  std::string cell;
+  for (const auto* next = line.begin(); take_cell(next, line.end(), cell);) {
+    cells.emplace_back(trim(cell));
+  }
+  return cells;
+}
+
+// A title may stand above the header.
+VerdictColumns find_header(LineReader& input) {
+  while (const auto line = input.next()) {
+    for (const char separator : {'\t', ',', ';', '|'}) {
+      const Words names = split_cells(to_lower(*line), separator);
+      const auto place = [&](const char* name) -> std::size_t {
+        return std::ranges::find(names, name) - names.begin();
+      };
+      if (place("file") < names.size() && place("verdict") < names.size()) {
+        return {separator, place("file"), place("verdict")};
+      }
+    }
+  }
+  throw InputError(input.name(), 0, "no header names the columns 'file' and 'verdict'");
+}
+
+std::string real_path(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+}
+
+}  // namespace
+
+void Expectations::load(const std::string& path) {
+  LineReader input = LineReader::open(path);
+  const VerdictColumns columns = find_header(input);
+  const auto directory = std::filesystem::path(path).parent_path();
+  bool any_verdict = false;
+  while (const auto line = input.next()) {
+    Words cells = split_cells(*line, columns.separator);
+    cells.resize(std::max(columns.file, columns.verdict) + 1);
+    const std::string& file = cells[columns.file];
+    const std::string verdict = normal_verdict(cells[columns.verdict]);
+    if (verdict.empty() || verdict == "?" || verdict == "-" || verdict == "unknown") continue;
+    if (verdict != "win" && verdict != "loss") {
+      input.fail(fmt::format("the verdict must be win, loss or ?, not {}", quote(verdict)));
+    }
+    if (file.empty()) input.fail("the file's name is missing");
+    if (verdicts_.try_emplace(real_path(directory / file), verdict).first->second != verdict) {
+      input.fail(fmt::format("{} is listed as both a win and a loss", quote(file)));
+    }
+    any_verdict = true;
+  }
+  if (!any_verdict) throw InputError(input.name(), 0, "the table holds no verdict");
+}
+
+std::string Expectations::verdict_of(const std::string& file) const {
+  if (verdicts_.empty()) return "";
+  const auto found = verdicts_.find(real_path(file));
+  return found == verdicts_.end() ? "" : found->second;
+}
+
+}  // namespace seize::cli

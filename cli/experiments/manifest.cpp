@@ -1,0 +1,291 @@
+#include "cli/experiments/manifest.hpp"
+
+#include <fmt/format.h>
+#include <glob.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <utility>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace seize::cli {
+namespace {
+
+constexpr InputLimits manifest_limits{.line_bytes = 64 << 10};
+
+struct Token {
+  std::string text;
+  bool quoted = false;  // any part of it; such a word is never a pattern
+
+  [[nodiscard]] bool is_pipe() const { return !quoted && text == "|"; }
+};
+using Tokens = std::vector<Token>;
+
+Token take_token(std::string_view& rest) {
+  Token token;
+  char open_quote = 0;
+  for (; !rest.empty() && (open_quote != 0 || !is_space(rest[0])); rest.remove_prefix(1)) {
+    if (rest[0] == open_quote) {
+      open_quote = 0;
+    } else if (open_quote == 0 && (rest[0] == '"' || rest[0] == '\'')) {
+      open_quote = rest[0];
+      token.quoted = true;
+    } else if (open_quote == 0 && rest[0] == '\\' && rest.size() > 1) {
+      rest.remove_prefix(1);
+      token.text += rest[0];
+      token.quoted = true;
+    } else {
+      token.text += rest[0];
+    }
+  }
+  if (open_quote != 0) throw UserError(fmt::format("the quote {} is not closed", open_quote));
+  return token;
+}
+
+// Also cuts the comment and the outer spaces off `line`.
+Tokens tokenize(std::string_view& line) {
+  Tokens tokens;
+  line = trim(line);
+  std::string_view rest = line;
+  for (; !rest.empty() && rest[0] != '#'; rest = trim(rest)) tokens.push_back(take_token(rest));
+  line = trim(line.substr(0, line.size() - rest.size()));
+  return tokens;
+}
+
+void check_job_count(std::uint64_t count) {
+  if (count > max_jobs) throw UserError("a batch has at most " + counted(max_jobs, "job"));
+}
+
+// The values of "1..9" or "a,b", and none for anything else. "01..10" keeps its width.
+Words brace_values(std::string_view inside) {
+  Words values;
+  if (inside.find(',') != std::string_view::npos) {
+    for (const std::string_view value : split(inside, ',')) values.emplace_back(value);
+  } else if (const std::size_t dots = inside.find(".."); dots != std::string_view::npos) {
+    const auto first = parse_integer(inside.substr(0, dots));
+    const auto last = parse_integer(inside.substr(dots + 2));
+    if (!first || !last || *first < 0 || *last < *first) {
+      throw UserError(quote(inside) + " is not a rising range such as 1..9");
+    }
+    check_job_count(*last - *first);
+    const std::size_t width = inside[0] == '0' ? dots : 1;
+    for (std::int64_t step = 0; step <= *last - *first; ++step) {
+      values.push_back(fmt::format("{:0{}}", *first + step, width));
+    }
+  }
+  return values;
+}
+
+Words expand_braces(std::string_view word) {
+  Words results{""};
+  while (!word.empty()) {
+    const std::size_t open = word.find('{');
+    const std::size_t close = word.find('}', open);
+    const std::size_t end = close == std::string_view::npos ? word.size() : close + 1;
+    Words values;
+    if (close != std::string_view::npos)
+      values = brace_values(word.substr(open + 1, end - open - 2));
+    const std::string_view fixed = word.substr(0, values.empty() ? end : open);
+    if (values.empty()) values = {""};
+    check_job_count(results.size() * values.size());
+    Words longer;
+    for (const std::string& front : results) {
+      for (const std::string& value : values)
+        longer.push_back(fmt::format("{}{}{}", front, fixed, value));
+    }
+    results = std::move(longer);
+    word.remove_prefix(end);
+  }
+  return results;
+}
+
+bool path_exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
+
+// Sorted by bytes, so that every shard numbers the jobs alike in any locale.
+Words expand_glob(const std::string& pattern) {
+  if (pattern.find_first_of("*?[") == std::string::npos || path_exists(pattern)) return {pattern};
+  glob_t found{};
+  glob(pattern.c_str(), GLOB_NOSORT, nullptr, &found);
+  Words paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  globfree(&found);
+  if (paths.empty()) throw UserError("no file matches " + quote(pattern));
+  std::ranges::sort(paths);
+  return paths;
+}
+
+Words expand_token(const Token& token) {
+  if (token.quoted || path_exists(token.text)) return {token.text};
+  Words words;
+  for (const std::string& pattern : expand_braces(token.text)) {
+    for (std::string& path : expand_glob(pattern)) words.push_back(std::move(path));
+  }
+  return words;
+}
+
+// Every choice of one value a token; the last token varies fastest.
+std::vector<Words> expand_line(const Tokens& tokens) {
+  std::vector<Words> choices;
+  std::uint64_t count = 1;
+  for (const Token& token : tokens) {
+    choices.push_back(expand_token(token));
+    check_job_count(count *= choices.back().size());
+  }
+  std::vector<Words> lines(count, Words(tokens.size()));
+  for (std::uint64_t line = 0; line < count; ++line) {
+    for (std::uint64_t rest = line, place = tokens.size(); place-- > 0;) {
+      lines[line][place] = choices[place][rest % choices[place].size()];
+      rest /= choices[place].size();
+    }
+  }
+  return lines;
+}
+
+std::string take_expectation(Words& words) {
+  constexpr std::string_view joined = "--expect=";
+  std::string verdict;
+  for (auto word = words.begin(); word != words.end();) {
+    if (word->starts_with(joined)) {
+      verdict = word->substr(joined.size());
+    } else if (*word == "--expect") {
+      word = words.erase(word);
+      if (word == words.end()) throw UserError("--expect needs a verdict, such as win or loss");
+      verdict = *word;
+    } else {
+      ++word;
+      continue;
+    }
+    word = words.erase(word);
+  }
+  return normal_verdict(verdict);
+}
+
+// Lines pasted from a shell begin with the program.
+Words without_program(Words words) {
+  if (!words.empty() && (words[0] == "seize" || words[0].ends_with("/seize"))) {
+    words.erase(words.begin());
+  }
+  if (words.empty()) throw UserError("a command is missing");
+  return words;
+}
+
+std::string plain_name(std::string_view path) {
+  std::string name = to_lower(path);
+  if (name.ends_with(".gz") || name.ends_with(".xz")) name.resize(name.size() - 3);
+  return name;
+}
+
+bool names_instance(std::string_view path) {
+  return plain_name(path).ends_with(".stage") || !formula_kind(path).empty();
+}
+
+std::string quote_word(const std::string& word) {
+  if (!word.empty() && word.find_first_of(" \t\n\r\"'\\#|*?[{") == std::string::npos) return word;
+  std::string text = "'";
+  for (const char c : word) text += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return text + "'";
+}
+
+std::string line_of(const Job& job) {
+  return (job.maker.empty() ? "" : join_words(job.maker) + " | ") + join_words(job.command);
+}
+
+// `words` are the values of `tokens`.
+Job split_pipeline(const Tokens& tokens, const Words& words) {
+  if (std::ranges::count_if(tokens, &Token::is_pipe) > 1) {
+    throw UserError("a job has at most one '|'");
+  }
+  const auto pipe =
+      words.begin() + (std::ranges::find_if(tokens, &Token::is_pipe) - tokens.begin());
+  if (pipe == words.end()) return {.command = without_program(words)};
+  return {.maker = without_program({words.begin(), pipe}),
+          .command = without_program({pipe + 1, words.end()})};
+}
+
+}  // namespace
+
+JobList::JobList(std::string_view command) {
+  for (Token& token : tokenize(command)) default_command_.push_back(std::move(token.text));
+  default_command_ = without_program(default_command_);
+}
+
+void JobList::add_source(const std::string& pattern) {
+  for (const std::string& path : expand_glob(pattern)) {
+    if (names_instance(path)) {
+      add({}, {path});
+    } else {
+      LineReader input = LineReader::open(path, manifest_limits);
+      add_manifest(input);
+    }
+  }
+}
+
+void JobList::add_manifest(LineReader& input) {
+  while (auto line = input.next()) {
+    try {
+      const Tokens tokens = tokenize(*line);
+      if (tokens.empty()) continue;
+      for (const Words& words : expand_line(tokens)) {
+        Job job = split_pipeline(tokens, words);
+        if (std::ranges::equal(words, tokens, {}, {}, &Token::text)) job.line = *line;
+        job.origin = fmt::format("{}:{}", input.name(), input.line_number());
+        add_job(std::move(job));
+      }
+    } catch (const UserError& error) {
+      input.fail(error.what());
+    }
+  }
+}
+
+void JobList::add(Words maker, Words command) {
+  add_job({.maker = std::move(maker), .command = std::move(command)});
+}
+
+void JobList::add_job(Job job) {
+  check_job_count(jobs_.size() + 1);
+  if (names_instance(job.command[0])) {
+    if (job.command[0].starts_with('-')) job.command[0].insert(0, "./");
+    job.command.insert(job.command.begin(), default_command_.begin(), default_command_.end());
+  }
+  if (job.line.empty()) job.line = line_of(job);
+  job.expected = take_expectation(job.command);
+  jobs_.push_back(std::move(job));
+}
+
+std::vector<Job> JobList::finish() && {
+  std::map<std::string, unsigned> repeats;
+  for (Job& job : jobs_) {
+    const std::string line = line_of(job);
+    job.id = hash_text(fmt::format("{} {}", repeats[line]++, line));
+  }
+  return std::move(jobs_);
+}
+
+std::string_view formula_kind(std::string_view path) {
+  const std::string name = plain_name(path);
+  if (name.ends_with(".cnf") || name.ends_with(".dimacs")) return "sat";
+  return name.ends_with(".qdimacs") || name.ends_with(".qcnf") ? "qbf" : "";
+}
+
+std::string normal_verdict(std::string_view verdict) {
+  std::string word = to_lower(verdict);
+  if (word == "sat" || word == "true") return "win";
+  if (word == "unsat" || word == "false") return "loss";
+  return word;
+}
+
+std::string join_words(const Words& words) {
+  Words quoted(words.size());
+  std::ranges::transform(words, quoted.begin(), quote_word);
+  return fmt::format("{}", fmt::join(quoted, " "));
+}
+
+std::string hash_text(std::string_view text) {
+  return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
+}
+
+}  // namespace seize::cli

@@ -1,0 +1,40 @@
+#include "cli/experiments/options.hpp"
+
+#include "cli/common_options.hpp"
+#include "support/resources.hpp"
+
+namespace seize::cli {
+
+std::vector<Option> with_batch_options(std::vector<Option> own) {
+  own.insert(
+      own.end(),
+      {{"--memory", "SIZE", "memory for each job (default: a share in proportion to its threads)"},
+       {.name = "--out",
+        .value = "DIR",
+        .help = "where results go; jobs that have one there are skipped",
+        .letter = 'o',
+        .required = true},
+       {"--shard", "I/N", "run only jobs I, I + N, I + 2N and so on, counted from 0"},
+       {"--jobs", "N", "run at most N jobs at once (default: as many as fit)"},
+       {"--grace", "SECONDS", "how long a job may overrun its time limit before it is killed",
+        "10"},
+       {"--retry", "", "run again the jobs whose status is not ok"},
+       json_option()});
+  return own;
+}
+
+BatchOptions read_batch_options(const Arguments& arguments) {
+  BatchOptions options{.directory = arguments.text("--out"),
+                       .cpus = default_threads(),
+                       .memory_bytes = default_memory_bytes(),
+                       .supervision = {.grace_seconds = arguments.seconds("--grace")},
+                       .retry = arguments.has("--retry")};
+  if (arguments.has("--shard")) options.shard = parse_shard(arguments.text("--shard"));
+  if (arguments.has("--jobs"))
+    options.max_running = arguments.integer("--jobs", 1, max_job_threads);
+  if (arguments.has("--memory")) options.job_memory_bytes = arguments.bytes("--memory");
+  if (arguments.has("--time-limit")) options.job_seconds = arguments.seconds("--time-limit");
+  return options;
+}
+
+}  // namespace seize::cli

@@ -1,0 +1,191 @@
+#include "cli/experiments/sweep/sweep.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <set>
+#include <utility>
+
+#include "engine/rules/game.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace seize::cli {
+namespace {
+
+void survey_branching(const Stage& stage, Json& facts) {
+  const Board board(stage.map);
+  const Game game(stage, board);
+  double log_product = 0;
+  for (UnitId id = 0; id < stage.unit_count(); ++id) {
+    if (!stage.units[id].is_player()) continue;
+    log_product += std::log10(std::max<std::size_t>(1, game.legal_actions(id).size()));
+  }
+  facts["branching_log10"] = log_product;
+}
+
+Words search_words(const SweepPlan& plan, const std::string& command) {
+  Words words{command, "-"};
+  if (plan.rounds) words.insert(words.end(), {"--rounds", *plan.rounds});
+  return words;
+}
+
+Words census_words(const SweepPlan& plan) {
+  Words words = search_words(plan, "census");
+  words.insert(words.end(), {"--time-limit", fmt::format("{}", plan.census_seconds)});
+  return words;
+}
+
+Words solve_words(const SweepPlan& plan, const Variant& variant) {
+  Words words = search_words(plan, "solve");
+  words.insert(words.end(),
+               {"--algorithm", variant.algorithm, "--threads", std::to_string(variant.threads)});
+  if (variant.pruning != "full") words.push_back("--" + variant.pruning);
+  if (plan.optimal) words.emplace_back("--optimal");
+  return words;
+}
+
+// Stage by stage: info, the variants, and the census if there is one.
+std::vector<Job> list_jobs(const SweepPlan& plan) {
+  std::vector<Words> commands{{"info", "-"}};
+  for (const Variant& variant : plan.variants) commands.push_back(solve_words(plan, variant));
+  if (plan.census_seconds > 0) commands.push_back(census_words(plan));
+  for (const Words& command : commands) {
+    const std::string fault = prepare({.command = command}, {}).fault;
+    if (!fault.empty()) throw UserError(fault);
+  }
+
+  JobList jobs;
+  for (const std::int64_t size : plan.sizes) {
+    for (const std::int64_t seed : plan.seeds) {
+      const Words maker{
+          "generate", plan.family, std::to_string(size), "--seed", std::to_string(seed), "-o", "-"};
+      for (const Words& command : commands) jobs.add(maker, command);
+    }
+  }
+  return std::move(jobs).finish();
+}
+
+void read_facts(const Json& row, SweptStage& stage) {
+  if (!row.contains("stage_hash")) return;
+  stage.hash = row["stage_hash"];
+  stage.tiles = number_at(row, "tiles");
+  stage.units = number_at(row, "units");
+  stage.state_bits = number_at(row, "state_bits");
+  stage.log_branching = number_at(row, "branching_log10");
+}
+
+void read_census(const Json& row, SweptStage& stage) {
+  if (!row.contains("census")) return;
+  row["census"].get_to(stage.census);
+  stage.census_states = number_at(row, "states");
+  stage.census_complete = row.value("complete", false);
+}
+
+SweptRun read_run(const Json& row, const Variant& variant) {
+  SweptRun run{.variant = variant,
+               .status = parse_status(text_at(row, "status")),
+               .verdict = row.value("verdict", "unknown"),
+               .states = number_at(row, "states"),
+               .seconds = number_at(row, "seconds"),
+               .memory_bytes = number_at(row, "peak_memory_bytes")};
+  if (run.verdict == "win" && run.status == Status::ok) run.rounds = number_at(row, "rounds");
+  return run;
+}
+
+void gather(const std::vector<Job>& jobs, const std::string& directory, Sweep& sweep) {
+  const SweepPlan& plan = sweep.plan;
+  std::map<std::string, Json> rows;  // null for a job without a result
+  for (Json& row : read_results(directory)) row.swap(rows[text_at(row, "id")]);
+  auto job = jobs.begin();
+  const auto next_row = [&]() -> const Json& {
+    const Json& row = rows[(job++)->id];
+    if (!row.is_null()) {
+      sweep.sources.insert(
+          fmt::format("seize {} on {}", text_at(row, "version"), text_at(row, "cpu")));
+    }
+    return row;
+  };
+
+  for (const std::int64_t size : plan.sizes) {
+    for (const std::int64_t seed : plan.seeds) {
+      SweptStage& stage = sweep.stages.emplace_back(SweptStage{.size = size, .seed = seed});
+      read_facts(next_row(), stage);
+      for (const Variant& variant : plan.variants) {
+        if (const Json& row = next_row(); !row.is_null())
+          stage.runs.push_back(read_run(row, variant));
+      }
+      if (plan.census_seconds > 0) read_census(next_row(), stage);
+    }
+  }
+}
+
+// Adds "A", "A..B", "A..B:STEP" or "A..B:xFACTOR". False if it is none of these.
+bool add_range(std::string_view text, std::int64_t least, std::int64_t most,
+               std::set<std::int64_t>& numbers) {
+  const auto parts = split(text, ':');
+  const std::size_t dots = parts[0].find("..");
+  const auto first = parse_integer(trim(parts[0].substr(0, dots)));
+  const auto last =
+      dots == std::string_view::npos ? first : parse_integer(trim(parts[0].substr(dots + 2)));
+  const bool multiplies = parts.size() == 2 && parts[1].starts_with('x');
+  const auto step = parts.size() == 1 ? 1 : parse_integer(parts[1].substr(multiplies ? 1 : 0));
+  if (parts.size() > 2 || !first || !last || !step) return false;
+  if (*first < least || *last < *first || *last > most || *step < 1) return false;
+  if (multiplies && (*first == 0 || *step == 1)) return false;
+  for (std::int64_t value = *first; numbers.size() <= max_jobs;) {
+    numbers.insert(value);
+    if (value > (multiplies ? *last / *step : *last - *step)) return true;
+    value = multiplies ? value * *step : value + *step;
+  }
+  throw UserError("a sweep has at most " + counted(max_jobs, "job"));
+}
+
+}  // namespace
+
+std::string Variant::method() const {
+  return algorithm + ", " + (pruning == "full" ? "pruned" : pruning);
+}
+
+std::string Variant::name() const { return method() + ", " + counted(threads, "thread"); }
+
+std::vector<std::int64_t> parse_number_list(std::string_view option, std::string_view text,
+                                            std::int64_t least, std::int64_t most) {
+  std::set<std::int64_t> numbers;
+  for (const std::string_view part : split(text, ',')) {
+    if (add_range(part, least, most, numbers)) continue;
+    throw UserError(fmt::format(
+        "{} needs numbers from {} to {}, written like 2..8, 1,2,4, 10..50:10 or 1..64:x2, not {}",
+        option, least, most, quote(text)));
+  }
+  return {numbers.begin(), numbers.end()};
+}
+
+Sweep run_sweep_jobs(const SweepPlan& plan, BatchOptions options) {
+  options.supervision.survey = survey_branching;
+  const auto same_threads = [&](const Variant& v) { return v.threads == plan.variants[0].threads; };
+  // Runs that share the machine would distort a speed-up.
+  if (!options.max_running && !std::ranges::all_of(plan.variants, same_threads)) {
+    options.max_running = 1;
+  }
+  const std::vector<Job> jobs = list_jobs(plan);
+  Sweep sweep{plan, run_jobs(jobs, options)};
+  gather(jobs, options.directory, sweep);
+  return sweep;
+}
+
+std::optional<std::string> find_disagreement(const Sweep& sweep) {
+  for (const SweptStage& stage : sweep.stages) {
+    const auto win = std::ranges::find(stage.runs, "win", &SweptRun::verdict);
+    const auto loss = std::ranges::find(stage.runs, "loss", &SweptRun::verdict);
+    if (win == stage.runs.end() || loss == stage.runs.end()) continue;
+    return fmt::format("size {} with seed {} is a win for ({}) but a loss for ({})", stage.size,
+                       stage.seed, win->variant.name(), loss->variant.name());
+  }
+  return std::nullopt;
+}
+
+}  // namespace seize::cli

@@ -1,0 +1,2 @@
+seize_test(experiments seize_sweep)
+add_dependencies(test_experiments seize)
