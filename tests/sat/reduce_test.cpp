@@ -80,8 +80,6 @@ BOOST_AUTO_TEST_CASE(the_solver_agrees_and_its_own_plans_decode) {
       const Stage stage = sat::reduce(formula, options).stage;
       const pruning::Accounting answer = pruning::account(stage, stage.rounds, {}, Budget());
       using Verdict = decltype(answer.verdict);
-      // This method alone is incomplete, and may leave a fight with a leader open.
-      if (options.leader && answer.verdict == Verdict::undecided) continue;
       BOOST_TEST_CONTEXT(describe(options) << "\n" << format_dimacs(formula)) {
         BOOST_TEST((answer.verdict == (has_model(formula) ? Verdict::win : Verdict::loss)));
         if (answer.verdict != Verdict::win) continue;
