@@ -1,0 +1,118 @@
+#include "knapsack/planners/cover/cheapest_cover.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "knapsack/planners/decimal.hpp"
+
+namespace seize::planners {
+namespace {
+
+constexpr double unreachable = std::numeric_limits<double>::infinity();
+
+class CoverSearch {
+ public:
+  CoverSearch(std::span<const CoverItem> items, double cutoff)
+      : items_(items), counts_(items.size()), best_cost_(cutoff) {}
+
+  CheapestCover run(std::int64_t demand) {
+    double cost = 0;
+    for (std::size_t index = 0; index < items_.size(); ++index) {
+      const CoverItem& item = items_[index];
+      counts_[index] = item.cost < 0 ? item.most : item.fewest;
+      cost += item.cost * static_cast<double>(counts_[index]);
+      demand = left_after(demand, item, counts_[index]);
+      if (counts_[index] < item.most) {
+        open_.push_back({index, item.cost / static_cast<double>(item.size)});
+      }
+    }
+    std::sort(open_.begin(), open_.end(),
+              [](const Open& a, const Open& b) { return a.rate < b.rate; });
+    const double relaxed = cost + relaxed_cost(0, demand);
+    if (relaxed < best_cost_ - tolerance) descend(0, demand, cost);
+    const double proved = steps_ > step_limit ? relaxed : best_cost_ - tolerance;
+    return {std::max(relaxed, proved), std::move(best_counts_)};
+  }
+
+ private:
+  // Savings below this are not pursued, and are taken off the bound.
+  static constexpr double tolerance = 1e-4;
+  static constexpr int step_limit = 20'000;
+
+  struct Open {
+    std::size_t item;
+    double rate;
+  };
+  struct Visit {
+    std::size_t level = 0;
+    std::int64_t demand = 0;
+    double cost = 0;
+  };
+
+  static std::int64_t left_after(std::int64_t demand, const CoverItem& item, std::int64_t count) {
+    return static_cast<std::int64_t>(std::max<Wide>(0, demand - Wide{item.size} * count));
+  }
+
+  // The cost of the demand if the items from this level on could be taken in fractions.
+  [[nodiscard]] double relaxed_cost(std::size_t level, std::int64_t demand) const {
+    double cost = 0;
+    for (; demand > 0 && level < open_.size(); ++level) {
+      const CoverItem& item = items_[open_[level].item];
+      const std::int64_t left = left_after(demand, item, item.most - item.fewest);
+      cost += open_[level].rate * static_cast<double>(demand - left);
+      demand = left;
+    }
+    return demand > 0 ? unreachable : cost;
+  }
+
+  // Many bundles have one size when sizes are round numbers. The cache may forget.
+  bool reached_as_cheaply(std::size_t level, std::int64_t demand, double cost) {
+    constexpr int warm_up = 200;
+    constexpr std::size_t slots = 4093;
+    if (steps_ < warm_up) return false;
+    visits_.resize(slots);
+    Visit& visit = visits_[(static_cast<std::size_t>(demand) * 61 + level) % slots];
+    if (visit.level == level && visit.demand == demand && visit.cost <= cost + 1e-12) return true;
+    visit = {level, demand, cost};
+    return false;
+  }
+
+  void descend(std::size_t level, std::int64_t demand, double cost) {
+    if (demand == 0) {
+      best_cost_ = cost;
+      best_counts_ = counts_;
+      return;
+    }
+    if (reached_as_cheaply(level, demand, cost)) return;
+    const std::size_t index = open_[level].item;
+    const CoverItem& item = items_[index];
+    std::int64_t extra = std::min(item.most - item.fewest, (demand - 1) / item.size + 1);
+    for (; extra >= 0 && ++steps_ <= step_limit; --extra) {
+      const std::int64_t left = left_after(demand, item, extra);
+      const double spent = cost + item.cost * static_cast<double>(extra);
+      if (spent + relaxed_cost(level + 1, left) < best_cost_ - tolerance) {
+        counts_[index] = item.fewest + extra;
+        descend(level + 1, left, spent);
+      } else if (left > 0) {
+        break;  // Later items have worse rates, so fewer of this one can only cost more.
+      }
+    }
+    counts_[index] = item.fewest;
+  }
+
+  std::span<const CoverItem> items_;
+  std::vector<Open> open_;  // Items with room for more, cheapest rate first.
+  std::vector<std::int64_t> counts_;
+  std::vector<std::int64_t> best_counts_;
+  std::vector<Visit> visits_;
+  double best_cost_;
+  int steps_ = 0;
+};
+
+}  // namespace
+
+CheapestCover cheapest_cover(std::span<const CoverItem> items, std::int64_t demand, double cutoff) {
+  return CoverSearch(items, cutoff).run(demand);
+}
+
+}  // namespace seize::planners

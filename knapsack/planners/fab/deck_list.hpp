@@ -1,0 +1,15 @@
+// Deck lists as Fabrary ("3x Snatch (red)") and FaBDB ("(3) Snatch (red)") export
+// them, or as people type them. The title, the hero, weapons, equipment and a
+// sideboard are not part of the deck. Faults throw InputError.
+#pragma once
+
+#include <vector>
+
+#include "knapsack/planners/fab/card_table.hpp"
+
+namespace seize::planners {
+
+// A card for each copy.
+std::vector<Card> read_deck(LineReader& input, const CardData& data);
+
+}  // namespace seize::planners

@@ -1,0 +1,241 @@
+#include "knapsack/planners/fight/fight_program.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+#include <set>
+
+#include "knapsack/planners/cover/cover_solver.hpp"
+#include "knapsack/planners/fight/least.hpp"
+
+namespace seize::planners {
+namespace {
+
+std::vector<Blow> every_blow(const Fight& fight) {
+  std::vector<Blow> blows;
+  for (int character = 0; character < std::ssize(fight.characters); ++character) {
+    const std::vector<Attack>& attacks = fight.characters[character].attacks;
+    for (int attack = 0; attack < std::ssize(attacks); ++attack) {
+      if (attacks[attack].hits_all) {
+        blows.push_back({character, attack, all_enemies});
+        continue;
+      }
+      for (int enemy = 0; enemy < std::ssize(fight.enemies); ++enemy) {
+        blows.push_back({character, attack, enemy});
+      }
+    }
+  }
+  return blows;
+}
+
+// The sum over all blows of coefficient(blow) times its count.
+Terms sum_over(const std::vector<Blow>& blows,
+               const std::function<std::int64_t(const Blow&)>& coefficient) {
+  Terms terms;
+  for (int i = 0; i < std::ssize(blows); ++i) {
+    if (const std::int64_t factor = coefficient(blows[i]); factor != 0)
+      terms.push_back({i, factor});
+  }
+  return terms;
+}
+
+DamageModel damage_model(const Fight& fight, const std::vector<Blow>& blows) {
+  CoverProblem problem;
+  for (int enemy = 0; enemy < std::ssize(fight.enemies); ++enemy) {
+    const auto damage = [&](const Blow& b) { return fight.attack_of(b).damage(b.target, enemy); };
+    problem.covers.push_back({sum_over(blows, damage), fight.enemies[enemy].hp});
+  }
+  for (int who = 0; who < std::ssize(fight.characters); ++who) {
+    const auto mana = [&](const Blow& b) {
+      return b.character == who ? fight.attack_of(b).mana : 0;
+    };
+    problem.budgets.push_back({sum_over(blows, mana), fight.characters[who].mana});
+  }
+  for (int item = 0; item < std::ssize(fight.items); ++item) {
+    const auto spends = [&](const Blow& b) { return fight.attack_of(b).item == item; };
+    problem.budgets.push_back({sum_over(blows, spends), fight.items[item].stock});
+  }
+  return {blows, std::move(problem)};
+}
+
+// uses * cooldown <= the character's other uses.
+void add_cooldown_rows(const Fight& fight, DamageModel& model) {
+  for (int who = 0; who < std::ssize(fight.characters); ++who) {
+    const std::vector<Attack>& attacks = fight.characters[who].attacks;
+    for (int attack = 0; attack < std::ssize(attacks); ++attack) {
+      if (attacks[attack].cooldown == 0) continue;
+      const auto debt = [&](const Blow& blow) {
+        if (blow.character != who) return 0;
+        return blow.attack == attack ? attacks[attack].cooldown : -1;
+      };
+      model.problem.budgets.push_back({sum_over(model.blows, debt), 0});
+    }
+  }
+}
+
+Terms every_action(const DamageModel& model) {
+  return sum_over(model.blows, [](const Blow&) { return 1; });
+}
+
+// Whether `better` may replace `blow` in any solution and any schedule: the same
+// character and target, no timing of its own, and no worse in any other respect.
+bool can_replace(const Fight& fight, const Blow& better, const Blow& blow) {
+  const Attack& ours = fight.attack_of(better);
+  const Attack& theirs = fight.attack_of(blow);
+  if (ours.hits_all != theirs.hits_all || ours.cooldown > 0 || ours.recharge > 0 ||
+      ours.mana > theirs.mana || (ours.item && ours.item != theirs.item) ||
+      (fight.earns_second_action(blow) && !fight.earns_second_action(better))) {
+    return false;
+  }
+  for (int enemy = 0; enemy < std::ssize(fight.enemies); ++enemy) {
+    if (ours.damage(blow.target, enemy) < theirs.damage(blow.target, enemy)) return false;
+  }
+  return true;
+}
+
+// Of two blows that can replace each other, the first listed stays.
+bool is_dominated(const Fight& fight, const Blow& blow) {
+  for (int attack = 0; attack < std::ssize(fight.characters[blow.character].attacks); ++attack) {
+    const Blow rival{blow.character, attack, blow.target};
+    if (attack != blow.attack && can_replace(fight, rival, blow) &&
+        (attack < blow.attack || !can_replace(fight, blow, rival))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// Damage past an enemy's HP counts for nothing, and the relaxation should know it.
+Fight without_overkill(Fight fight) {
+  for (Character& character : fight.characters) {
+    for (Attack& attack : character.attacks) {
+      for (std::size_t enemy = 0; enemy < fight.enemies.size(); ++enemy) {
+        attack.power[enemy] = std::min(attack.power[enemy], fight.enemies[enemy].hp);
+      }
+    }
+  }
+  return fight;
+}
+
+// How often each attack is used, whatever the target.
+void add_totals(const Fight& fight, DamageModel& model) {
+  for (int who = 0; who < std::ssize(fight.characters); ++who) {
+    for (int attack = 0; attack < std::ssize(fight.characters[who].attacks); ++attack) {
+      Terms total = sum_over(model.blows, [&](const Blow& blow) {
+        return blow.character == who && blow.attack == attack;
+      });
+      if (total.size() > 1) model.problem.totals.push_back(std::move(total));
+    }
+  }
+}
+
+// Mixed-integer rounding of a budget by one of its prices: what it says once
+// nobody can buy a fraction of an attack at that price.
+BudgetRow rounded_by(const BudgetRow& budget, std::int64_t price) {
+  const std::int64_t change = budget.limit % price;
+  const auto round = [&](std::int64_t amount) {
+    return (price - change) * (amount / price) + std::max<std::int64_t>(0, amount % price - change);
+  };
+  BudgetRow rounded{budget.terms, round(budget.limit)};
+  for (Term& term : rounded.terms) term.coefficient = round(term.coefficient);
+  return rounded;
+}
+
+void add_rounded_budgets(std::vector<BudgetRow>& budgets) {
+  std::erase_if(budgets, [](const BudgetRow& budget) { return budget.terms.empty(); });
+  for (const BudgetRow& budget : std::vector(budgets)) {
+    std::set<std::int64_t> prices;
+    for (const Term& term : budget.terms) prices.insert(term.coefficient);
+    for (const std::int64_t price : prices) {
+      if (budget.limit % price != 0) budgets.push_back(rounded_by(budget, price));
+    }
+  }
+}
+
+std::optional<Counts> fewest_actions(const DamageModel& model, const Options& options) {
+  const auto capped_at = [&](std::int64_t actions) {
+    CoverProblem problem = model.problem;
+    problem.budgets.push_back({every_action(model), actions, 1});
+    return problem;
+  };
+  const std::int64_t bound = least_that(1, max_actions, [&](std::int64_t actions) {
+    return relax_covers(capped_at(actions)).has_value();
+  });
+  std::optional<Counts> best;
+  least_that(bound, max_actions, [&](std::int64_t actions) {
+    std::optional<Counts> counts = solve_covers(capped_at(actions), options);
+    if (counts) best = counts;
+    return counts.has_value();
+  });
+  return best;
+}
+
+}  // namespace
+
+IntegerProgram article_program(const Fight& fight) {
+  DamageModel model = damage_model(fight, every_blow(fight));
+  add_cooldown_rows(fight, model);
+  IntegerProgram program;
+  program.title = "The fewest actions that win a fight";
+  program.objective = every_action(model);
+  for (const Blow& blow : model.blows) {
+    program.add_variable(
+        fmt::format("x_{}_{}_{}", blow.character + 1, blow.attack + 1,
+                    blow.target == all_enemies ? "all" : std::to_string(blow.target + 1)),
+        fmt::format("times {} uses {} on {}", fight.characters[blow.character].name,
+                    fight.attack_of(blow).name, fight.target_name(blow)));
+  }
+  for (std::size_t enemy = 0; enemy < fight.enemies.size(); ++enemy) {
+    const Cover& cover = model.problem.covers[enemy];
+    program.require(fmt::format("hp_{}", enemy + 1), cover.terms, Relation::at_least, cover.demand);
+  }
+  std::size_t row = 0;
+  const auto add_budgets = [&](const char* kind, std::size_t count) {
+    for (std::size_t number = 1; number <= count; ++number) {
+      const BudgetRow& budget = model.problem.budgets[row++];
+      program.require(fmt::format("{}_{}", kind, number), budget.terms, Relation::at_most,
+                      budget.limit);
+    }
+  };
+  add_budgets("mana", fight.characters.size());
+  add_budgets("item", fight.items.size());
+  add_budgets("cooldown", model.problem.budgets.size() - row);
+  return program;
+}
+
+DamageModel reduced_damage_model(const Fight& fight, std::int64_t most_uses) {
+  const Fight capped = without_overkill(fight);
+  std::vector<Blow> blows = every_blow(capped);
+  std::erase_if(blows, [&](const Blow& blow) { return is_dominated(capped, blow); });
+  DamageModel model = damage_model(capped, blows);
+  model.problem.most.assign(blows.size(), most_uses);
+  add_totals(capped, model);
+  add_rounded_budgets(model.problem.budgets);
+  return model;
+}
+
+std::optional<ArticleSolution> solve_article_program(const Fight& fight, const Options& options) {
+  DamageModel model = reduced_damage_model(fight, max_actions);
+  add_cooldown_rows(fight, model);
+  const std::optional<Counts> counts = fewest_actions(model, options);
+  if (!counts) return std::nullopt;
+
+  ArticleSolution solution;
+  std::int64_t slots = 0;
+  for (std::size_t i = 0; i < model.blows.size(); ++i) {
+    const Blow& blow = model.blows[i];
+    const std::int64_t count = (*counts)[i];
+    if (count == 0) continue;
+    const Attack& attack = fight.attack_of(blow);
+    const bool pressed = fight.press_turn && attack.hits_weakness(blow.target);
+    solution.blows.push_back({blow, count});
+    solution.actions += count;
+    slots += count * (attack.recharge + (pressed ? 0 : 1));
+  }
+  const std::int64_t party = std::ssize(fight.characters);
+  solution.estimate = (slots + party - 1) / party;
+  return solution;
+}
+
+}  // namespace seize::planners
