@@ -1,0 +1,65 @@
+// What the fab, fight and folder commands share.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/common_options.hpp"
+#include "cli/console.hpp"
+#include "cli/signals.hpp"
+#include "knapsack/planners/decimal.hpp"
+#include "knapsack/planners/integer_program.hpp"
+#include "knapsack/planners/interruption.hpp"
+#include "support/output_file.hpp"
+
+namespace seize::cli {
+
+// A planner's own options, then those that every planner has.
+inline std::vector<Option> with_planner_options(std::vector<Option> options) {
+  options.insert(
+      options.end(),
+      {{"--export-lp", "FILE",
+        "also write the integer program in LP format; - prints it instead of the answer"},
+       threads_option(),
+       memory_option(),
+       time_limit_option(),
+       json_option()});
+  return options;
+}
+
+// Whole numbers stay integers, which JSON readers can take exactly.
+template <typename Number>
+Json exact_json(Number number) {
+  return Json::parse(planners::to_text(number));
+}
+
+// Exports program() if asked to, then runs plan(options) within the limits.
+// If it stops at one, `answer_key` is "unknown" in the JSON, since null is an answer.
+template <typename Program, typename Plan>
+Exit run_planner(const Arguments& arguments, const char* answer_key, const Program& program,
+                 const Plan& plan) {
+  const Budget budget(read_limits(arguments));
+  if (arguments.has("--export-lp")) {
+    write_file(arguments.text("--export-lp"), program().lp_text());
+    if (arguments.text("--export-lp") == "-") return Exit::answered;
+  }
+  const StopOnSignal stop_on_signal(budget);
+  try {
+    plan(planners::Options{.threads = budget.threads(),
+                           .memory_bytes = budget.limits().memory_bytes,
+                           .should_stop = [&] { return budget.stopped(); }});
+    return Exit::answered;
+  } catch (const planners::LimitReached& limit) {
+    const bool memory = limit.cause() == planners::LimitReached::Cause::memory;
+    const std::string_view reason = to_string(memory ? Stop::memory_limit : budget.stop());
+    if (arguments.has("--json")) {
+      print_json({{answer_key, "unknown"}, {"reason", reason}});
+    } else {
+      print(fmt::format("unknown: {}\n", reason));
+    }
+    return Exit::undecided;
+  }
+}
+
+}  // namespace seize::cli

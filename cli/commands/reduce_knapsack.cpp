@@ -1,0 +1,52 @@
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/common_options.hpp"
+#include "cli/console.hpp"
+#include "knapsack/planners/fab/card_table.hpp"
+#include "support/output_file.hpp"
+#include "support/text.hpp"
+
+namespace seize::cli {
+namespace {
+
+Exit run_reduce_knapsack(const Arguments& arguments) {
+  (void)read_limits(arguments);  // there is one thread, but a bad value is still an error
+  const std::vector<knapsack::Instance> instances =
+      knapsack::load_instances(arguments.text("FILE"));
+  const knapsack::Instance& instance =
+      instances[arguments.integer("--instance", 1, std::ssize(instances)) - 1];
+  if (instances.size() > 1 && !arguments.has("--instance")) {
+    warn(fmt::format("the file has {} instances; this is the first (see --instance)",
+                     instances.size()));
+  }
+  const std::string& output = arguments.text("--output");
+  write_file(output, planners::knapsack_as_hand(instance));
+  if (output == "-") return Exit::answered;
+  const std::size_t cards = instance.items.size() + 1;
+  if (arguments.has("--json")) {
+    print_json({{"cards", cards}});
+  } else {
+    print(fmt::format("wrote a hand of {} to {}\n", counted(cards, "card"), output));
+  }
+  return Exit::answered;
+}
+
+const Registration reduce_knapsack_command({
+    .name = "reduce knapsack",
+    .topic = Topic::reductions,
+    .summary = "Compile a 0-1 knapsack into a Flesh and Blood hand",
+    .details = "Each item becomes a card, and one more card pitches for the capacity. The value "
+               "that seize fab finds for the hand is the knapsack's optimum.",
+    .options = {operand("FILE", "a knapsack instance, or - for standard input"),
+                output_option("the hand to write"),
+                {"--instance", "N", "which of the file's instances, from 1", "1"},
+                threads_option(),
+                json_option()},
+    .examples = {"seize reduce knapsack examples/knapsack.txt -o hand.csv"},
+    .run = run_reduce_knapsack,
+});
+
+}  // namespace
+}  // namespace seize::cli

@@ -1,0 +1,1 @@
+seize_test(planners seize_planners nlohmann_json::nlohmann_json)
