@@ -65,7 +65,7 @@ void note_operands(Recipe& recipe, const Invocation& invocation) {
 
 void note_options(Recipe& recipe, const Invocation& invocation) {
   for (const Option& option : invocation.command->options) {
-    if (option.is_operand() || option.name == "--json") continue;
+    if (option.is_operand() || option.name == "--json" || option.name == "--quiet") continue;
     if (!invocation.arguments.has(option.name) && option.fallback.empty()) continue;
     recipe.options.emplace_back(option.name.substr(2),
                                 option.is_flag() ? "true" : invocation.arguments.text(option.name));
@@ -90,6 +90,7 @@ void fill_in(Recipe& recipe, const JobDefaults& defaults) {
   if (given.arguments.has("STAGE")) find_stage(recipe, given.arguments.text("STAGE"));
   supply_limits(recipe.command, given, recipe.limits);
   supply(recipe.command, given, {"--json"});
+  supply(recipe.command, given, {"--quiet"});
 
   const Invocation complete = parse_job_command(recipe.command);
   note_operands(recipe, complete);

@@ -75,6 +75,21 @@ BOOST_AUTO_TEST_CASE(laws_are_told_apart_and_their_intervals_cover_the_truth) {
   BOOST_TEST((covered >= 365 && covered <= 395), covered << " of 400");
 }
 
+BOOST_AUTO_TEST_CASE(lower_order_terms_do_not_change_the_law) {
+  std::vector<Observation> linear;
+  std::vector<Observation> doubling;
+  for (int size = 1; size <= 10; ++size) {
+    linear.push_back({1.0 * size, std::log10(38 + 4.4 * size)});
+    doubling.push_back({1.0 * size, std::log10(size * std::exp2(size))});
+  }
+  BOOST_TEST((cli::fit_growth(linear)->law == Law::polynomial));
+  BOOST_CHECK_CLOSE(cli::fit_growth(linear)->degree().estimate, 1, 3);
+  BOOST_TEST((cli::fit_growth(doubling)->law == Law::exponential));
+  BOOST_CHECK_CLOSE(cli::fit_growth(doubling)->factor().estimate, 2, 0.1);
+  BOOST_CHECK_CLOSE(cli::fit_growth(doubling)->size_reaching(std::log10(20 << 20)).estimate, 20,
+                    0.1);
+}
+
 BOOST_AUTO_TEST_CASE(little_data_names_no_law) {
   BOOST_TEST(!cli::fit_growth({{{1, 1}, {2, 2}, {2, 2.1}, {3, 3, true}}}).has_value());
   BOOST_TEST((cli::fit_growth({{{1, 1}, {2, 2}, {3, 3}}})->law == Law::undecided));

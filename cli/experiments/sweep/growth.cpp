@@ -15,45 +15,91 @@ namespace seize::cli {
 namespace {
 
 constexpr double law_confidence = 0.95;
+constexpr double rounding_error = 1e-9;
+// A score that is 6 lower makes the data 20 times as likely.
+constexpr double clear_evidence = 6;
+constexpr double price_of_bend = 10;
 
-Interval powers_of_ten(Interval logs) {
-  return {std::pow(10, logs.low), std::pow(10, logs.estimate), std::pow(10, logs.high)};
+// Where the curve's line has its x, and what the bend adds to its y.
+Sample straighten(const Curve& curve, double size) {
+  if (curve.law == Law::exponential) return {size, curve.bend * std::log10(size)};
+  return {std::log10(size + curve.bend), 0};
 }
 
-bool exponential_is_closer(const Growth& growth) {
-  return growth.exponential.squared_error <= growth.polynomial.squared_error;
+Curve fit_curve(Law law, double bend, const std::vector<Sample>& by_size) {
+  Curve curve{law, bend};
+  std::vector<Sample> straight;
+  for (const auto [size, log_value] : by_size) {
+    const auto [x, extra] = straighten(curve, size);
+    straight.push_back({x, log_value - extra});
+  }
+  curve.line = fit_line(straight, law_confidence);
+  curve.score =
+      static_cast<double>(by_size.size()) * std::log(curve.line.squared_error + rounding_error) +
+      (bend > 0 ? price_of_bend : 0);
+  return curve;
+}
+
+// Bent far enough, either law could pass for the other.
+bool keeps_its_nature(const Curve& curve) {
+  const double slope = curve.line.slope.estimate;
+  return curve.law == Law::exponential ? slope >= std::log10(1.3) : slope <= 4;
+}
+
+Curve fit_law(Law law, double most_bend, const std::vector<Sample>& by_size) {
+  constexpr int steps = 100;
+  std::vector<Curve> curves{fit_curve(law, 0, by_size)};
+  for (int step = 1; step <= steps && most_bend > 0; ++step) {
+    const Curve bent = fit_curve(law, most_bend * step / steps, by_size);
+    if (keeps_its_nature(bent)) curves.push_back(bent);
+  }
+  Curve best = std::ranges::min(curves, {}, &Curve::score);
+  // The bend is uncertain too, so the interval covers every one that fits nearly as well.
+  for (const Curve& rival : curves) {
+    if (best.bend == 0 || rival.score > best.score + clear_evidence) continue;
+    best.line.slope.low = std::min(best.line.slope.low, rival.line.slope.low);
+    best.line.slope.high = std::max(best.line.slope.high, rival.line.slope.high);
+  }
+  return best;
 }
 
 Law choose_law(const Growth& growth, std::size_t sizes) {
-  constexpr double rounding = 1e-9;
-  if (growth.exponential.slope.low < rounding && growth.polynomial.slope.low < rounding) {
-    return Law::flat;
-  }
-  // The laws have two parameters each, so this is the difference in their AIC. At 6, one makes the
-  // data 20 times as likely as the other does.
-  const double evidence = growth.points * std::log((growth.polynomial.squared_error + rounding) /
-                                                   (growth.exponential.squared_error + rounding));
-  if (sizes < 4 || std::abs(evidence) < 6) return Law::undecided;
-  return evidence > 0 ? Law::exponential : Law::polynomial;
+  if (growth.closer().line.slope.low < rounding_error) return Law::flat;
+  const double evidence = std::abs(growth.polynomial.score - growth.exponential.score);
+  return sizes >= 4 && evidence >= clear_evidence ? growth.closer().law : Law::undecided;
 }
 
-Interval x_reaching(const FittedLine& line, double y) {
-  const auto with_slope = [&](double slope) {
-    return slope > 0 ? line.centre.x + (y - line.centre.y) / slope
-                     : std::numeric_limits<double>::infinity();
-  };
-  const double steep = with_slope(line.slope.high);
-  const double gentle = with_slope(line.slope.low);
-  return {std::min(steep, gentle), with_slope(line.slope.estimate), std::max(steep, gentle)};
+double size_with_slope(Curve curve, double slope, double log_value) {
+  curve.line.slope.estimate = slope;
+  double below = 0;
+  double above = 1e12;
+  if (slope <= 0 || curve.log_value_at(above) < log_value) {
+    return std::numeric_limits<double>::infinity();
+  }
+  for (int halvings = 0; halvings < 80; ++halvings) {
+    const double middle = (below + above) / 2;
+    (curve.log_value_at(middle) < log_value ? below : above) = middle;
+  }
+  return above;
+}
+
+Interval sizes_on(const Curve& curve, double log_value) {
+  const double steep = size_with_slope(curve, curve.line.slope.high, log_value);
+  const double gentle = size_with_slope(curve, curve.line.slope.low, log_value);
+  return {std::min(steep, gentle), size_with_slope(curve, curve.line.slope.estimate, log_value),
+          std::max(steep, gentle)};
 }
 
 std::string describe_law(const Growth& growth) {
   const auto [low, factor, high] = growth.factor();
-  const std::string exponential =
-      fmt::format("{:.2f}× a size ({:.2f} to {:.2f})", factor, low, high);
+  std::string exponential = fmt::format("{1:.{0}f}× a size ({2:.{0}f} to {3:.{0}f})",
+                                        factor < 100 ? 2 : 0, factor, low, high);
+  if (growth.exponential.bend > 0)
+    exponential += fmt::format(", times size^{:.2f}", growth.exponential.bend);
   const auto [least, degree, most] = growth.degree();
-  const std::string polynomial =
-      fmt::format("degree {:.2f} ({:.2f} to {:.2f})", degree, least, most);
+  std::string polynomial = fmt::format("degree {:.2f} ({:.2f} to {:.2f})", degree, least, most);
+  if (growth.polynomial.bend > 0)
+    polynomial += fmt::format(" in size + {:.1f}", growth.polynomial.bend);
   switch (growth.law) {
     case Law::flat:
       return "no clear growth";
@@ -73,16 +119,20 @@ std::string_view to_string(Law law) {
   return names.at(static_cast<std::size_t>(law));
 }
 
-Interval Growth::factor() const { return powers_of_ten(exponential.slope); }
+double Curve::log_value_at(double size) const {
+  const auto [x, extra] = straighten(*this, size);
+  return line.at(x) + extra;
+}
 
-double Growth::log_value_at(double size) const {
-  return exponential_is_closer(*this) ? exponential.at(size) : polynomial.at(std::log10(size));
+Interval Growth::factor() const {
+  const auto [low, estimate, high] = exponential.line.slope;
+  return {std::pow(10, low), std::pow(10, estimate), std::pow(10, high)};
 }
 
 Interval Growth::size_reaching(double log_value) const {
-  const Interval by_exponential = x_reaching(exponential, log_value);
-  const Interval by_polynomial = powers_of_ten(x_reaching(polynomial, log_value));
-  Interval size = exponential_is_closer(*this) ? by_exponential : by_polynomial;
+  const Interval by_exponential = sizes_on(exponential, log_value);
+  const Interval by_polynomial = sizes_on(polynomial, log_value);
+  Interval size = closer().law == Law::exponential ? by_exponential : by_polynomial;
   if (law == Law::undecided) {
     size.low = std::min(by_exponential.low, by_polynomial.low);
     size.high = std::max(by_exponential.high, by_polynomial.high);
@@ -92,24 +142,24 @@ Interval Growth::size_reaching(double log_value) const {
 
 std::optional<Growth> fit_growth(std::span<const Observation> observations) {
   std::vector<Sample> by_size;
-  std::vector<Sample> by_log_size;
   std::set<double> sizes;
   for (const auto& [size, log_value, lower_bound] : observations) {
     if (lower_bound) continue;
     by_size.push_back({size, log_value});
-    by_log_size.push_back({std::log10(size), log_value});
     sizes.insert(size);
   }
   if (sizes.size() < 3) return std::nullopt;
 
-  Growth growth{.exponential = fit_line(by_size, law_confidence),
-                .polynomial = fit_line(by_log_size, law_confidence),
+  const bool may_bend = sizes.size() >= 5;
+  Growth growth{.exponential = fit_law(Law::exponential, may_bend ? 2 : 0, by_size),
+                .polynomial = fit_law(Law::polynomial, may_bend ? 4 * *sizes.rbegin() : 0, by_size),
                 .least_size = *sizes.begin(),
                 .most_size = *sizes.rbegin(),
                 .points = static_cast<int>(by_size.size())};
   growth.law = choose_law(growth, sizes.size());
   growth.bounds_above = std::ranges::count_if(observations, [&](const Observation& seen) {
-    return seen.lower_bound && seen.log_value > growth.log_value_at(seen.size) + std::log10(2);
+    return seen.lower_bound &&
+           seen.log_value > growth.closer().log_value_at(seen.size) + std::log10(2);
   });
   return growth;
 }

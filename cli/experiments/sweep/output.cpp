@@ -145,6 +145,8 @@ Json sweep_to_json(const Sweep& sweep, const Findings& findings) {
                       {"series", trend.series},
                       {"law", to_string(trend.growth->law)},
                       {"factor", interval_json(trend.growth->factor())},
+                      {"size_power", trend.growth->exponential.bend},
+                      {"size_offset", trend.growth->polynomial.bend},
                       {"degree", interval_json(trend.growth->degree())},
                       {"points", trend.growth->points}});
   }

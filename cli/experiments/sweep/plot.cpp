@@ -15,7 +15,7 @@ using drawing::xml_text;
 
 constexpr double plot_width = 520;
 constexpr double plot_height = 320;
-constexpr double plot_left = 64;
+constexpr double plot_left = 70;
 constexpr double plot_right = plot_width - 20;
 constexpr double plot_top = 16;
 constexpr double plot_bottom = plot_height - 48;
@@ -50,9 +50,15 @@ class Scale {
   [[nodiscard]] double place(double value) const {
     return from_ + (value - low_) / (high_ - low_) * (to_ - from_);
   }
-  [[nodiscard]] std::vector<double> ticks() const {
+  [[nodiscard]] std::vector<double> ticks(const Axis& axis) const {
+    const bool subdivided = axis.logarithmic && high_ - low_ <= 2;
     std::vector<double> values;
-    for (int tick = 0; low_ + tick * step_ <= high_; ++tick) values.push_back(low_ + tick * step_);
+    for (int tick = 0; low_ + tick * step_ <= high_; ++tick) {
+      const double value = low_ + tick * step_;
+      values.push_back(value);
+      if (subdivided && value < high_)
+        values.insert(values.end(), {value + std::log10(2), value + std::log10(5)});
+    }
     return values;
   }
 
@@ -66,19 +72,22 @@ class Scale {
 
 std::string tick_label(const Axis& axis, double value) {
   if (!axis.logarithmic) return fmt::format("{:.0f}", value);
-  if (std::abs(value) <= 3) return fmt::format("{:g}", std::pow(10, value));
-  return fmt::format(R"(10<tspan dy="-5" font-size="9">{:.0f}</tspan>)", value);
+  const double exponent = std::floor(value);
+  if (std::abs(exponent) <= 3) return fmt::format("{:g}", std::pow(10, value));
+  const std::string digit =
+      value == exponent ? "" : fmt::format("{:g}·", std::pow(10, value - exponent));
+  return fmt::format(R"({}10<tspan dy="-5" font-size="9">{:.0f}</tspan>)", digit, exponent);
 }
 
 std::string draw_grid(const Axis& across, const Scale& x, const Axis& up, const Scale& y) {
   std::string lines;
   std::string labels;
-  for (const double tick : x.ticks()) {
+  for (const double tick : x.ticks(across)) {
     lines += fmt::format("M{:.1f} {}V{}", x.place(tick), plot_top, plot_bottom);
     labels += fmt::format(R"(<text x="{:.1f}" y="{}">{}</text>)", x.place(tick), plot_bottom + 19,
                           tick_label(across, tick));
   }
-  for (const double tick : y.ticks()) {
+  for (const double tick : y.ticks(up)) {
     lines += fmt::format("M{} {:.1f}H{}", plot_left, y.place(tick), plot_right);
     labels += fmt::format(R"(<text x="{}" y="{:.1f}" text-anchor="end">{}</text>)", plot_left - 8,
                           y.place(tick) + 4, tick_label(up, tick));
@@ -101,9 +110,11 @@ std::string draw_series(const Series& series, const Scale& x, const Scale& y) {
       marks += fmt::format("{:.1f},{:.1f} ", x.place(at.x), y.place(at.y));
     marks += R"("/>)";
   }
+  // Later series get smaller dots, so that equal values do not hide each other.
+  const double radius = std::max(2.0, 4 - static_cast<double>(series.colour));
   for (const Sample at : series.points) {
-    marks +=
-        fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="3"/>)", x.place(at.x), y.place(at.y));
+    marks += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{}"/>)", x.place(at.x),
+                         y.place(at.y), radius);
   }
   for (const Sample at : series.lower_bounds) {
     marks +=

@@ -82,7 +82,7 @@ Series series_of(const Trend& trend) {
   for (int step = 0; step <= segments; ++step) {
     const double size =
         std::lerp(trend.growth->least_size, trend.growth->most_size, 1.0 * step / segments);
-    series.curve.push_back({size, trend.growth->log_value_at(size)});
+    series.curve.push_back({size, trend.growth->closer().log_value_at(size)});
   }
   return series;
 }
