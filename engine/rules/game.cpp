@@ -70,6 +70,25 @@ void Game::set_position(const Position& position) {
   judge();
 }
 
+void Game::amend(std::span<const std::pair<UnitId, UnitState>> changes) {
+  const auto mark = [this](UnitId id, UnitId occupant) {
+    if (!position_[id].alive()) return;
+    occupants_[board_->tile_at(position_[id].at)] = occupant;
+    living_[index_of(unit(id).side)] += occupant == no_unit ? -1 : 1;
+    if (agenda_) agenda_->disturb(position_[id].at);
+  };
+  for (const auto& [id, state] : changes) mark(id, no_unit);
+  for (const auto& [id, state] : changes) {
+    position_[id] = state;
+    mark(id, id);
+    if (state.acted) acted_.push_back(id);
+    if (!agenda_ || unit(id).is_player()) continue;
+    agenda_->drop(id);
+    if (state.alive()) agenda_->wake(id);
+  }
+  judge();
+}
+
 // Board and units
 
 UnitId Game::unit_at(Point p) const {

@@ -5,7 +5,9 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "engine/rules/agenda.hpp"
@@ -63,6 +65,9 @@ class Game {
 
   // Goes on from a position within a player phase. It takes time linear in the units.
   void set_position(const Position& position);
+  // As set_position, for a position that differs only in these units, each named once. It takes
+  // time linear in their number.
+  void amend(std::span<const std::pair<UnitId, UnitState>> changes);
   // Appends to `events` from now on; null stops that.
   void record(std::vector<Event>* events) { events_ = events; }
 
