@@ -3,25 +3,53 @@
 #include <algorithm>
 
 namespace seize::hashing {
+namespace {
+
+constexpr std::uint64_t fewest_parents = 64;
+// Where there is merging to gain from, several parents share a family.
+constexpr std::uint64_t parents_a_family = 6;
+
+}  // namespace
 
 void FamilyFilter::begin_wave(std::uint64_t parents) {
-  constexpr std::uint64_t fewest_parents = 64;
-  constexpr Word last_wave = (Word{1} << 31) - 1;
-  const std::size_t entry_bytes = (2 + words_) * sizeof(Word);
-  const std::uint64_t affordable = charge_.budget().available_bytes() / 16 / entry_bytes;
-  const std::uint64_t wanted = parents < fewest_parents ? 0 : std::min(parents / 2, affordable);
+  forget(parents < fewest_parents ? 0 : parents / 2);
+}
 
+void FamilyFilter::continue_wave(std::uint64_t parents) {
+  if (parents < fewest_parents) return;
+  const std::uint64_t needed = estimate_filled() + parents / parents_a_family;
+  // Growing forgets, so it is done seldom, and most generously while that is cheap.
+  constexpr std::uint64_t cheap_entries = 1 << 18;
+  if (4 * needed > 3 * capacity_)
+    forget(std::max(3 * needed, std::min(32 * needed, cheap_entries)));
+}
+
+void FamilyFilter::forget(std::uint64_t capacity) {
+  constexpr Word last_wave = (Word{1} << 31) - 1;
   if (++wave_ == last_wave) {
     pages_.discard(0, pages_.bytes());
     wave_ = 1;
   }
-  if ((wanted + window) * entry_bytes > 2 * pages_.bytes() && wanted > 0) {
-    Pages larger((wanted + window) * entry_bytes);
-    charge_.set(larger.bytes());
+  const std::size_t entry_bytes = (2 + words_) * sizeof(Word);
+  const std::uint64_t affordable = (charge_.budget().available_bytes() + pages_.bytes()) / 16;
+  capacity_ = 0;
+  capacity = std::min(capacity, affordable / entry_bytes);
+  if (const std::size_t bytes = (capacity + window) * entry_bytes;
+      capacity > 0 && bytes > pages_.bytes()) {
+    Pages larger(bytes);
+    charge_.set(bytes);
     pages_ = std::move(larger);
   }
-  // A small wave uses only the front, which then stays in the cache.
-  capacity_ = wanted == 0 ? 0 : std::min(2 * wanted, pages_.bytes() / entry_bytes - window);
+  capacity_ = capacity;
+}
+
+std::uint64_t FamilyFilter::estimate_filled() const {
+  const std::size_t sample = std::min<std::size_t>(capacity_, 256);
+  std::uint64_t filled = 0;
+  for (std::size_t index = 0; index < sample; ++index) {
+    filled += is_current(pages_.as<Word>()[index * (2 + words_)]) ? 1 : 0;
+  }
+  return sample == 0 ? 0 : filled * capacity_ / sample;
 }
 
 }  // namespace seize::hashing

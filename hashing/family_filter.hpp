@@ -17,9 +17,10 @@ class FamilyFilter {
  public:
   FamilyFilter(std::size_t words, const Budget& budget) : words_(words), charge_(budget) {}
 
-  // Forgets everything, and makes room for the families of so many parents if memory is plentiful.
-  // No thread may be in `unseen`.
+  // Both make room for the families of so many parents, if memory is plentiful, and need that no
+  // thread is in `unseen`. The first forgets everything; the second, only if it lacks the room.
   void begin_wave(std::uint64_t parents);
+  void continue_wave(std::uint64_t parents);
 
   // Those of `members` that were not offered before. They count as offered from now on.
   Word unseen(const Word* stem, std::uint32_t family, Word members) {
@@ -35,7 +36,7 @@ class FamilyFilter {
         if ((members & ~offered.load(std::memory_order_relaxed)) == 0) return 0;
         return members & ~offered.fetch_or(members, std::memory_order_relaxed);
       }
-      if (static_cast<std::uint32_t>(found) >> 1 == wave_) continue;
+      if (is_current(found)) continue;
       if (header.compare_exchange_strong(found, ready - 1)) {
         entry[1] = members;
         copy_key(entry + 2, stem, words_);
@@ -48,6 +49,12 @@ class FamilyFilter {
 
  private:
   static constexpr std::size_t window = 6;
+
+  void forget(std::uint64_t capacity);
+  [[nodiscard]] std::uint64_t estimate_filled() const;
+  [[nodiscard]] bool is_current(Word header) const {
+    return static_cast<std::uint32_t>(header) >> 1 == wave_;
+  }
 
   // An entry is a header, the members offered, and the stem. The header holds the family, the wave
   // (an entry of an earlier wave is free), and in its lowest bit whether the rest is written.

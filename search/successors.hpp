@@ -75,7 +75,7 @@ class Successors {
   Rounds rounds_left = never - 1;
   // Set when that happens to a parent that might win with more rounds.
   bool cut_short = false;
-  // Only for a search to which a partial offered again in the same wave means nothing.
+  // Only for a search that expands all that is offered, and to which a repeat means nothing.
   hashing::FamilyFilter* filter = nullptr;
 
  protected:
