@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <filesystem>
 
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -67,6 +68,26 @@ std::string chosen(const Option& option, const std::string& value) {
                               quote(value), suggestion(value, known)));
 }
 
+// Options that take a FILE name outputs, or inputs that an output must not replace.
+void reject_same_file(const Command& command, const Arguments::Values& given) {
+  std::map<std::filesystem::path, const Option*> named;
+  for (const Option& option : command.options) {
+    const bool is_file = option.value == "FILE" || (option.is_operand() && option.choices.empty());
+    const auto found = given.find(option.name);
+    if (!is_file || found == given.end() || found->second.back() == "-") continue;
+    std::error_code error;
+    const auto path = std::filesystem::weakly_canonical(
+        std::filesystem::absolute(found->second.back(), error), error);
+    const bool exists = std::filesystem::exists(path, error);
+    if (exists ? !std::filesystem::is_regular_file(path, error) : option.is_operand()) continue;
+    const auto [earlier, is_new] = named.emplace(path, &option);
+    if (!is_new && !(option.is_operand() && earlier->second->is_operand())) {
+      throw UserError(
+          fmt::format("{} and {} name the same file", earlier->second->name, option.name));
+    }
+  }
+}
+
 Arguments parse_arguments(const Command& command, std::span<const std::string> words) {
   CLI::App app;
   app.set_help_flag();
@@ -91,6 +112,7 @@ Arguments parse_arguments(const Command& command, std::span<const std::string> w
       given[option.name].push_back(option.choices.empty() ? value : chosen(option, value));
     }
   }
+  reject_same_file(command, given);
   return {std::move(given), std::move(fallbacks)};
 }
 

@@ -6,7 +6,7 @@ root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 
 build_packages=(
   g++ cmake ninja-build pkg-config libtbb-dev libxxhash-dev libabsl-dev libhwy-dev libcadical-dev
-  coinor-libcbc-dev libbz2-dev libcli11-dev libfmt-dev nlohmann-json3-dev libtomlplusplus-dev
+  libboost-dev libcli11-dev libfmt-dev nlohmann-json3-dev libtomlplusplus-dev
   libzstd-dev zlib1g-dev liblzma-dev libutf8proc-dev
 )
 # Installed along with the rest where that is possible; the build works without them.

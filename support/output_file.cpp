@@ -25,13 +25,25 @@ OutputFile::OutputFile(const std::string& path) : name_(path == "-" ? "standard 
     // Write through a symbolic link, not over it.
     const auto target = exists ? std::filesystem::canonical(path) : std::filesystem::path(path);
     target_ = target;
-    std::random_device entropy;
-    temporary_ =
-        target.parent_path() / fmt::format(".seize-{:08x}{:08x}.tmp", entropy(), entropy());
-    descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    open_temporary();
     if (exists && descriptor_ >= 0) ::fchmod(descriptor_, existing.st_mode & 0777);
   }
   if (descriptor_ < 0) fail();
+}
+
+// Where the file system allows, the file has no name until it is whole, so that even SIGKILL leaves
+// nothing behind.
+void OutputFile::open_temporary() {
+  const std::filesystem::path parent = std::filesystem::path(target_).parent_path();
+  const std::filesystem::path directory = parent.empty() ? "." : parent;
+  std::random_device entropy;
+  temporary_ = directory / fmt::format(".seize-{:08x}{:08x}.tmp", entropy(), entropy());
+  if (::access("/proc/self/fd", X_OK) == 0) {
+    descriptor_ = ::open(directory.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+  }
+  is_nameless_ = descriptor_ >= 0;
+  if (is_nameless_) return;
+  descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 }
 
 OutputFile::~OutputFile() {
@@ -52,6 +64,10 @@ void OutputFile::write(std::string_view bytes) {
 void OutputFile::commit() {
   flush();
   if (!temporary_.empty() && ::fsync(descriptor_) != 0) fail();
+  if (is_nameless_ && ::linkat(AT_FDCWD, fmt::format("/proc/self/fd/{}", descriptor_).c_str(),
+                               AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+    fail();
+  }
   if (::close(std::exchange(descriptor_, -1)) != 0) fail();
   if (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
   temporary_.clear();

@@ -28,12 +28,14 @@ class OutputFile {
   void commit();
 
  private:
+  void open_temporary();
   void flush();
   [[noreturn]] void fail() const;
 
   std::string name_;
   std::string target_;
   std::string temporary_;  // empty when writing directly
+  bool is_nameless_ = false;
   int descriptor_ = -1;
   std::string buffer_;
 };
