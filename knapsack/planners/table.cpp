@@ -43,7 +43,7 @@ class RecordSplitter {
     while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
     return std::move(cells_);
   }
-  [[nodiscard]] bool has_separator() const { return cells_.size() > 1; }
+  [[nodiscard]] std::size_t cell_count() const { return cells_.size(); }
 
  private:
   char separator_;
@@ -119,7 +119,12 @@ std::optional<std::string> plain_numeral(std::string_view numeral, char decimal_
 Table::Table(LineReader& input, const std::vector<Aliases>& required) : file_(input.name()) {
   find_header(input, required);
   name_column_ = column(required.front());
-  read_rows(input);
+  std::size_t fewest_cells = 2;
+  // Editors strip the tabs that end a line, but no other separator.
+  for (const Aliases& aliases : required) {
+    if (separator_ != '\t') fewest_cells = std::max(fewest_cells, column(aliases) + 1);
+  }
+  read_rows(input, fewest_cells);
   if (rows_.empty()) fail(header_, "the table has no rows under its header");
   infer_decimal_mark();
 }
@@ -153,7 +158,7 @@ void Table::find_header(LineReader& input, const std::vector<Aliases>& required)
                             fmt::join(header_.cells, ", ")));
 }
 
-void Table::read_rows(LineReader& input) {
+void Table::read_rows(LineReader& input, std::size_t fewest_cells) {
   constexpr std::size_t most_cells = 10'000'000;
   while (std::optional<std::string_view> line = input.next()) {
     Row row{input.line_number(), {}};
@@ -164,15 +169,16 @@ void Table::read_rows(LineReader& input) {
       line = input.next();
       if (!line) fail(row, "a quote opens here and is never closed");
     }
-    const bool lone = !splitter.has_separator();
+    const std::size_t written = splitter.cell_count();
     row.cells = splitter.finish();
-    if (row.cells.empty() || row.cells == header_.cells || (lone && row.cells[0].starts_with('#')))
+    if (row.cells.empty() || row.cells == header_.cells ||
+        (written == 1 && row.cells[0].starts_with('#')))
       continue;
-    if (lone || row.cells.size() > header_.cells.size()) {
-      fail(row, fmt::format("{} under a header of {}; cells are separated by {}, and one that "
-                            "holds it needs quotes",
-                            counted(row.cells.size(), "cell"), header_.cells.size(),
-                            quote({&separator_, 1})));
+    if (written < fewest_cells || row.cells.size() > header_.cells.size()) {
+      fail(row,
+           fmt::format("{} under a header of {}; cells are separated by {}, and one that "
+                       "holds it needs quotes",
+                       counted(written, "cell"), header_.cells.size(), quote({&separator_, 1})));
     }
     row.cells.resize(header_.cells.size());
     if (rows_.size() * row.cells.size() > most_cells) {

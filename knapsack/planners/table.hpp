@@ -50,7 +50,7 @@ class Table {
 
  private:
   void find_header(LineReader& input, const std::vector<Aliases>& required);
-  void read_rows(LineReader& input);
+  void read_rows(LineReader& input, std::size_t fewest_cells);
   void infer_decimal_mark();
 
   std::string file_;

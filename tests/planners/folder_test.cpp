@@ -101,6 +101,7 @@ BOOST_AUTO_TEST_CASE(bad_chips_are_refused) {
     return best_folder(read_chips(input, "stun", FolderRules(game)), FolderRules(game));
   };
   check_refused([&] { read("A,A1,mega,1"); }, "c.csv:2: codes 'A1'");
+  check_refused([&] { read("A,A,mega"); }, "c.csv:2: 3 cells under a header of 4");
   check_refused([&] { read("A,A,huge,1"); }, "c.csv:2: class 'huge'");
   check_refused([&] { read("A,A,mega,1\na,B,giga,1"); }, "c.csv:3: name 'a' is listed above");
   check_refused([&] { read("A,A,mega,1", Game::bn6); }, "c.csv:1: no column 'mb'");

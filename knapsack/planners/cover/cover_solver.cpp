@@ -90,7 +90,6 @@ class BranchAndPrice {
         options_(options),
         relaxation_(problem),
         losses_(problem.most.size() + problem.totals.size()) {}
-
   // Takes the roomiest open node and plunges from it.
   std::optional<Counts> run() {
     open_.emplace(0, Node{whole_box(problem_), 0, {}});
@@ -204,29 +203,53 @@ class BranchAndPrice {
     return best;
   }
 
-  // Returns the more promising child, and leaves the other open.
-  std::optional<Node> expand(Node node) {
-    constexpr int nodes_per_dive = 6;
-    const std::optional<RelaxedPoint> point = relax(node.box);
+  // The two halves of a box, down and up.
+  static std::array<Node, 2> halves(const Box& box, const RelaxedPoint& point, int index) {
+    const double value = point.values[index];
+    const auto floor = std::clamp<std::int64_t>(std::llround(std::floor(value + whole_tolerance)),
+                                                box[index].low, box[index].high - 1);
+    const auto [down, up] = splits_at(index, value);
+    std::array<Node, 2> nodes{Node{box, point.room, down}, Node{box, point.room, up}};
+    nodes[0].box[index].high = floor;
+    nodes[1].box[index].low = floor + 1;
+    return nodes;
+  }
+
+  // Tries out the splits of totals and shared variables that little is known about.
+  void sample_splits(const Box& box, const RelaxedPoint& point) {
+    constexpr int trusted_samples = 2;
+    for (int index = 0; index < std::ssize(box) && !solution_; ++index) {
+      if (box[index].low == box[index].high || merit(point, index).first < 2) continue;
+      for (Node& half : halves(box, point, index)) {
+        if (losses_[index][half.split.up ? 1 : 0].samples < trusted_samples) visit(half);
+      }
+    }
+  }
+
+  std::optional<RelaxedPoint> visit(Node& node) {
+    std::optional<RelaxedPoint> point = relax(node.box);
     learn(node, point ? point->room : 0);
+    return point;
+  }
+
+  // Returns the more promising half, and leaves the other open.
+  std::optional<Node> expand(Node node) {
+    const std::optional<RelaxedPoint> point = visit(node);
     if (!point) return std::nullopt;
-    if (nodes_++ % nodes_per_dive == 0) dive(node.box, *point);
+    // Dives thin out as it grows likelier that there is nothing to find.
+    if (nodes_++ == next_dive_) {
+      next_dive_ += std::min<std::int64_t>(4 + nodes_ / 10, 30);
+      dive(node.box, *point);
+    }
+    sample_splits(node.box, *point);
     const std::optional<int> index = choose(node.box, *point);
     if (!index) return std::nullopt;
 
-    const Range range = node.box[*index];
-    const double value = point->values[*index];
-    const auto floor = std::clamp<std::int64_t>(std::llround(std::floor(value + whole_tolerance)),
-                                                range.low, range.high - 1);
-    const auto [down, up] = splits_at(*index, value);
-    Node first{node.box, point->room, down};
-    Node second{std::move(node.box), point->room, up};
-    first.box[*index].high = floor;
-    second.box[*index].low = floor + 1;
-    if (expected_loss(up) < expected_loss(down)) std::swap(first, second);
+    auto [first, second] = halves(node.box, *point, *index);
+    if (expected_loss(second.split) < expected_loss(first.split)) std::swap(first, second);
     const double promise = point->room - expected_loss(second.split);
     open_.emplace(promise, std::move(second));
-    return first;
+    return {std::move(first)};
   }
 
   const CoverProblem& problem_;
@@ -236,6 +259,7 @@ class BranchAndPrice {
   std::vector<std::array<Loss, 2>> losses_;  // By range, down and up.
   Loss all_losses_;
   std::int64_t nodes_ = 0;
+  std::int64_t next_dive_ = 0;
   std::optional<Counts> solution_;
 };
 

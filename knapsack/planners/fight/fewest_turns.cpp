@@ -66,8 +66,8 @@ void drop_needless_blows(const Fight& fight, Schedule& schedule) {
   for (const std::vector<Blow>& turn : schedule) {
     for (const Blow& blow : turn) count(blow, 1);
   }
-  for (auto turn = schedule.rbegin(); turn != schedule.rend(); ++turn) {
-    std::erase_if(*turn, [&](const Blow& blow) {
+  for (std::size_t turn = schedule.size(); turn-- > 0;) {
+    std::erase_if(schedule[turn], [&](const Blow& blow) {
       count(blow, -1);
       const bool needless = *std::min_element(surplus.begin(), surplus.end()) >= 0;
       if (!needless) count(blow, 1);

@@ -211,7 +211,8 @@ class FightParser {
       if (!attack.hits_all && target != "one" && target != "single")
         fail(*given.at("target"), R"(target must be "one" or "all")");
     }
-    if (attack.hits_all && (spread_hits_ += fight_.enemies.size()) > max_spread_hits) {
+    if (attack.hits_all) spread_hits_ += fight_.enemies.size();
+    if (spread_hits_ > max_spread_hits) {
       fail(node,
            fmt::format("attacks on all, times enemies, may come to at most {}", max_spread_hits));
     }

@@ -47,6 +47,7 @@ void Tempo::add_first_limits() {
   std::set<std::vector<std::int64_t>> weightings;
   const auto add = [&](const auto& weight_of) {
     std::vector<std::int64_t> weights;
+    weights.reserve(moves_.size());
     for (const Move& move : moves_) weights.push_back(weight_of(move));
     weightings.insert(weights);
   };
@@ -161,6 +162,7 @@ std::vector<std::int64_t> Tempo::separating_weights(std::span<const double> coun
   Simplex lp(std::vector<Simplex::Bounds>(corners_.size(), {-Simplex::infinity, 0}));
   const auto add_column = [&](const auto& entry_of, Simplex::Bounds bounds, double cost) {
     std::vector<Simplex::Entry> entries;
+    entries.reserve(corners_.size());
     for (const std::vector<std::int64_t>& corner : corners_) {
       entries.push_back({static_cast<int>(entries.size()), static_cast<double>(entry_of(corner))});
     }
