@@ -1,0 +1,1 @@
+seize_library(storage seize_hashing PkgConfig::zstd)
