@@ -114,10 +114,11 @@ DepthCache::Claim DepthCache::claim(const Item& item, std::uint64_t depth) {
   return {.granted = true, .is_new = true};
 }
 
-void DepthCache::for_each(const std::function<void(bool, std::uint64_t)>& visit) const {
+void DepthCache::for_each(const std::function<void(const Entry&)>& visit) const {
   for (std::size_t index = 0; index < capacity_ + window; ++index) {
     if (const Word header = *slot(index); header != 0) {
-      visit((header & kind_bit) != 0, depth_of(header));
+      visit(
+          {slot(index) + 1, (header & kind_bit) != 0, depth_of(header), pass_of(header) == pass_});
     }
   }
 }

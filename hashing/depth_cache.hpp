@@ -28,6 +28,13 @@ class DepthCache {
     std::uint64_t old_depth = 0;  // if granted before in this pass, the depth then; or else 0
   };
 
+  struct Entry {
+    const Word* key;
+    bool kind;
+    std::uint64_t depth;
+    bool in_this_pass;
+  };
+
   static constexpr std::uint64_t max_depth = (std::uint64_t{1} << 36) - 1;
 
   DepthCache(std::size_t words, const Budget& budget);
@@ -48,7 +55,7 @@ class DepthCache {
   // nothing and returns false if the budget does not allow that.
   bool enlarge(std::size_t factor);
   [[nodiscard]] bool can_enlarge() const { return affordable() >= 2 * capacity_; }
-  void for_each(const std::function<void(bool kind, std::uint64_t depth)>& visit) const;
+  void for_each(const std::function<void(const Entry&)>& visit) const;
 
  private:
   [[nodiscard]] Word* slot(std::size_t index) const {

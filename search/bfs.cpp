@@ -2,214 +2,265 @@
 
 #include <algorithm>
 #include <array>
+#include <stdexcept>
 
-#include "hashing/key_set.hpp"
-#include "search/frontier.hpp"
-#include "search/team.hpp"
+#include "search/checkpoints.hpp"
+#include "search/disk_store.hpp"
+#include "search/layer_snapshot.hpp"
+#include "search/memory_store.hpp"
+#include "search/storage/scratch_file.hpp"
+#include "search/trace.hpp"
+#include "search/wave_runner.hpp"
 
 namespace seize::search {
 namespace {
 
-// A frontier that takes only records whose keys are new to a set.
-struct Sieve {
-  Sieve(std::size_t key_bits, std::size_t stride, Frontier::History history, const Budget& budget)
-      : seen(hashing::KeySet::make(key_bits, budget.threads(), budget)),
-        frontier(stride, budget.threads(), history, budget) {}
+// A wave is worth sharing among ranks if it is this many times what is worth sharing among threads.
+constexpr std::uint64_t grains_in_a_wide_wave = 16;
 
-  // Returns how many were new. If it throws, it has taken none.
-  std::size_t offer(unsigned worker, Records records) {
-    std::array<std::uint32_t, hashing::batch_keys> fresh;
-    Word* const room = frontier.reserve(worker, records.count);
-    const std::size_t count = seen->insert(worker, records, fresh.data());
-    for (std::size_t index = 0; index < count; ++index) {
-      hashing::copy_key(room + index * records.stride, records[fresh[index]], records.stride);
-    }
-    frontier.commit(worker, count);
-    return count;
-  }
+// An order to join the search is these words, and then a snapshot unless one is in a checkpoint.
+enum OrderWord : std::uint8_t { question, round_limit, key_bits, has_snapshot, order_words };
 
-  std::unique_ptr<hashing::KeySet> seen;
-  Frontier frontier;
-};
+// Reads the words of an order, and returns the reader of what follows them.
+SectionReader read_order(std::string_view bytes, std::vector<Word>* words = nullptr) {
+  SectionReader in([bytes](std::span<char> buffer) mutable {
+    bytes.remove_prefix(bytes.copy(buffer.data(), buffer.size()));
+  });
+  std::vector<Word> head = in.read_words(order_words);
+  if (words != nullptr) *words = std::move(head);
+  return in;
+}
 
+// Under a cluster every rank takes the same steps, since each choice rests on agreed figures.
 class LayeredSearch {
  public:
   LayeredSearch(const Space& space, const Options& options, const Budget& budget)
       : space_(space),
         options_(options),
         budget_(budget),
-        words_(space.shape().words()),
-        seeks_win_(options.question != Question::census),
-        stride_(words_ + (seeks_win_ ? 1 : 0)),
-        states_(space.shape().state_bits, stride_,
-                seeks_win_ ? Frontier::History::kept : Frontier::History::dropped, budget),
-        partials_(space.shape().key_bits, stride_, Frontier::History::dropped, budget),
-        families_(words_, budget),
-        team_(budget.threads()),
-        workers_(budget.threads()) {}
+        format_(space.shape(), options.question != Question::census) {}
 
-  Result run() {
+  Result lead() {
     const Stopwatch clock;
-    try {
-      search();
-    } catch (const std::bad_alloc&) {
-      result_.stop = Stop::memory_limit;
-    }
-    result_.states = states_.seen->size();
+    if (resumes(options_, Algorithm::bfs) ? resume() : begin()) search();
+    result_.states = standing_.states;
+    result_.no_win_within = standing_.round;
+    result_.census = std::move(standing_.census);
     result_.serial_seconds = clock.seconds() - parallel_seconds_;
+    if (runner_) result_.serial_seconds -= runner_->parallel_seconds();
     return std::move(result_);
   }
 
+  void follow(std::string_view order, bool with_snapshot) {
+    if (join(order, with_snapshot)) search();
+  }
+
  private:
-  class alignas(cache_line_bytes) Worker final : public Successors {
-   public:
-    Worker(LayeredSearch& search, unsigned number)
-        : Successors(search.words_, search.seeks_win_),
-          search_(search),
-          number_(number),
-          expander_(search.space_.make_expander()) {
-      filter = &search.families_;
-    }
-
-    void expand(const Frontier::Run& run, Kind kind) {
-      rounds_left = search_.options_.round_limit.value_or(never - 1) - search_.round_;
-      number_parents_from(kind == Kind::state ? run.first_id : never);
-      expander_->expand(run.records, *this);
-      flush();
-      if (found_ > 0) search_.options_.progress->states += std::exchange(found_, 0);
-    }
-
-   private:
-    void on_batch(Kind kind, Records records) override {
-      if (kind == Kind::partial) {
-        search_.partials_.offer(number_, records);
-      } else if (!search_.seeks_win_ || rounds_left > 1) {  // or it is too late to win from them
-        found_ += search_.states_.offer(number_, records);
-      }
-    }
-    void on_win(const Word* parent, Word origin) override { search_.record_win(parent, origin); }
-
-    LayeredSearch& search_;
-    unsigned number_;
-    std::unique_ptr<Expander> expander_;
-    std::uint64_t found_ = 0;
-  };
+  // Each of these steps returns false once the search is over.
 
   void search() {
+    for (bool goes_on = true; goes_on;) {
+      const WaveRunner::Ending ending = runner_->run(*store_, wave_, standing_.round);
+      if (!ending.is_won && ending.failure == Stop::none && ending.stop == Stop::none &&
+          !ending.is_save_due) {
+        goes_on = next_wave();
+      } else {
+        standing_.states = cluster_->total(store_->states());
+        if (ending.is_won) return report_win();
+        goes_on = pause(ending);
+      }
+    }
+  }
+
+  bool begin() {
     std::vector<Word> start = space_.start();
-    start.push_back(never);
-    options_.progress->states = states_.offer(0, {start.data(), 1, stride_});
-    for (;; ++round_) {
-      states_.frontier.seal();
-      result_.no_win_within = options_.progress->depth = round_;
-      if (!seeks_win_ && states_.frontier.size() > 0) {
-        result_.census.push_back(states_.frontier.size());
-      }
-      if (states_.frontier.size() == 0 || round_ == options_.round_limit) break;
-      if (play_round()) continue;
-      if (!won_) {
-        result_.stop = budget_.stop();
-        return;
-      }
-      return report_win();
+    start.resize(format_.stride);
+    return agree([&] {
+             start_runner();
+             store_ = make_memory_store(format_, budget_);
+             store_->offer(0, Kind::state, {start.data(), 1, format_.stride});
+           }) &&
+           open_layer(0);
+  }
+
+  bool next_wave() {
+    const std::optional<std::uint64_t> partials = seal(Kind::partial);
+    if (!partials) return false;
+    if (*partials == 0 && !open_layer(standing_.round + 1)) return false;
+    if (standing_.is_wide || wave_.size < grains_in_a_wide_wave * options_.parallel_grain) {
+      return true;
     }
+    standing_.is_wide = true;
+    return !has_followers() || spread();
+  }
+
+  bool open_layer(Rounds round) {
+    const std::optional<std::uint64_t> size = seal(Kind::state);
+    if (!size) return false;
+    standing_.round = round;
+    standing_.states = cluster_->total(store_->states());
+    if (!format_.linked && *size > 0) standing_.census.push_back(*size);
+    show_progress();
+    if (*size > 0 && round != options_.round_limit) return true;
     result_.verdict = Verdict::loss;
+    return false;
   }
 
-  // False if a win or a limit ended it.
-  bool play_round() {
-    if (!expand_wave(states_.frontier, Kind::state)) return false;
-    for (;;) {
-      partials_.frontier.seal();
-      if (partials_.frontier.size() == 0) return true;
-      has_partials_ = true;
-      partials_.seen->reset(partials_.frontier.size());
-      if (!expand_wave(partials_.frontier, Kind::partial)) return false;
-    }
+  // Returns the size of the new wave on all ranks.
+  std::optional<std::uint64_t> seal(Kind kind) {
+    if (!agree([&] { wave_ = {kind, store_->seal(kind)}; })) return std::nullopt;
+    return cluster_->total(wave_.size);
   }
 
-  bool expand_wave(const Frontier& wave, Kind kind) {
-    next_position_ = 0;
-    abandoned_ = false;
-    if (has_partials_) families_.begin_wave(wave.size());
-    if (wave.size() < options_.parallel_grain) {
-      work_on(wave, kind, 0, wave.size());
-    } else {
-      // Pieces are small enough to end the wave together, and to stop soon when asked.
-      const auto piece = std::clamp<std::uint64_t>(wave.size() / (64 * team_.size()), 1, 256);
-      const Stopwatch clock;
-      team_.run([&](unsigned worker) { work_on(wave, kind, worker, piece); });
-      parallel_seconds_ += clock.seconds();
-    }
-    return !abandoned_;
+  bool pause(const WaveRunner::Ending& ending) {
+    if (ending.failure != Stop::none) store_->rewind();
+    const bool spills = ending.failure == Stop::memory_limit && ending.stop == Stop::none &&
+                        cluster_->greatest(may_spill());
+    if (spills) return agree([&] { move_to_disk(); });
+    result_.stop = save_at(
+        std::max(ending.failure, ending.stop), options_, Algorithm::bfs, standing_.states,
+        [&](SectionWriter& out) { write(out); }, *cluster_);
+    return result_.stop == Stop::none;
   }
 
-  void work_on(const Frontier& wave, Kind kind, unsigned number, std::uint64_t piece) {
-    try {
-      for (std::uint64_t first = 0; (first = next_position_.fetch_add(piece)) < wave.size();) {
-        if (budget_.stopped()) abandoned_ = true;
-        if (abandoned_) return;
-        if (!workers_[number]) workers_[number] = std::make_unique<Worker>(*this, number);
-        for (const std::uint64_t end = std::min(first + piece, wave.size()); first < end;) {
-          const Frontier::Run run = wave.run_at(first, end - first);
-          workers_[number]->expand(run, kind);
-          first += run.records.count;
-        }
+  bool resume() {
+    SectionReader head = options_.checkpoints->open();
+    standing_ = Standing::read(head);
+    if (!standing_.is_wide || !has_followers()) return load(checkpoint_share());
+    std::string order = make_order(false);
+    options_.cluster->give_order(order);
+    return join(order, false);
+  }
+
+  bool spread() {
+    std::string order;
+    standing_.states = store_->states();
+    if (!agree([&] { order = make_order(true); })) return false;
+    options_.cluster->give_order(order);
+    return join(order, true);
+  }
+
+  bool join(std::string_view order, bool with_snapshot) {
+    cluster_ = options_.cluster;
+    if (!with_snapshot) return load(checkpoint_share());
+    return load({[&](unsigned /*part*/) { return read_order(order); }, 1, cluster_->rank(),
+                 cluster_->size()});
+  }
+
+  bool load(const SnapshotShare& share) {
+    return agree([&] {
+      try {
+        fill(share, false);
+      } catch (const std::bad_alloc&) {
+        if (!may_spill()) throw;
+        fill(share, true);
       }
-    } catch (const std::bad_alloc&) {
-      abandoned_ = true;
-      if (!won_) throw;
-    }
+    });
   }
 
-  void record_win(const Word* parent, Word origin) {
-    if (!seeks_win_ || won_.exchange(true)) return;
-    winning_key_.assign(parent, parent + words_);
-    winning_origin_ = origin;
-    abandoned_ = true;
+  // Runs a step on every rank. If it fails on any, the search ends and cannot be saved.
+  template <class Step>
+  bool agree(const Step& step) {
+    result_.stop = cluster_->greatest(attempt(options_, budget_, step));
+    return result_.stop == Stop::none;
+  }
+
+  [[nodiscard]] bool has_followers() const {
+    return options_.cluster != nullptr && options_.cluster->size() > 1;
+  }
+  [[nodiscard]] bool may_spill() const { return !is_on_disk_ && !options_.spill_directory.empty(); }
+
+  [[nodiscard]] SnapshotShare checkpoint_share() const {
+    return {[this](unsigned part) { return options_.checkpoints->open(part); },
+            options_.checkpoints->found()->parts, cluster_->rank(), cluster_->size()};
+  }
+
+  [[nodiscard]] std::string make_order(bool with_snapshot) {
+    std::array<Word, order_words> words{};
+    words[question] = static_cast<Word>(options_.question);
+    words[round_limit] = options_.round_limit.value_or(never);
+    words[key_bits] = format_.shape.key_bits;
+    words[has_snapshot] = with_snapshot ? 1 : 0;
+    std::string order;
+    SectionWriter out([&](std::string_view bytes) { order += bytes; });
+    out.write_words(words);
+    if (with_snapshot) write(out);
+    return order;
+  }
+
+  void write(SectionWriter& out) { save_layers(*store_, format_, standing_, wave_.kind, out); }
+
+  void move_to_disk() {
+    if (!may_spill()) return start_runner();  // which forgets what it has offered
+    ScratchFile file(options_.spill_directory, options_.progress->spilled_bytes);
+    {
+      SectionWriter out([&](std::string_view bytes) { file.append(bytes); });
+      write(out);
+    }
+    fill({[&](unsigned /*part*/) { return SectionReader(file.reader()); }}, true);
+  }
+
+  void fill(const SnapshotShare& share, bool on_disk) {
+    store_.reset();
+    start_runner();
+    is_on_disk_ = on_disk;
+    store_ =
+        on_disk ? make_disk_store(format_, options_, budget_) : make_memory_store(format_, budget_);
+    LoadedLayers loaded = load_layers(*store_, format_, share, budget_);
+    standing_ = std::move(loaded.standing);
+    wave_ = {Kind::partial, loaded.wave_size};
+    show_progress();
+  }
+
+  void start_runner() {
+    if (runner_) parallel_seconds_ += runner_->parallel_seconds();
+    runner_.emplace(space_, format_, options_, budget_, *cluster_);
+  }
+
+  void show_progress() const {
+    options_.progress->states.store(standing_.states, std::memory_order_relaxed);
+    options_.progress->depth.store(standing_.round, std::memory_order_relaxed);
   }
 
   void report_win() {
-    Trail& trail = result_.trail;
-    trail.resize(round_ + 2);
-    trail.back() = {round_, winning_key_};
-    Word id = winning_origin_;
-    for (Rounds round = round_ + 1; round-- > 0;) {
-      const Word* const record = states_.frontier.find(id);
-      trail[round] = {round, {record, record + words_}};
-      id = record[words_];
-    }
-    result_.rounds = round_ + 1;
+    const std::vector<Word> winners = cluster_->gather(runner_->winner());
+    result_.trail = trace_win(space_, format_, *store_, *cluster_, standing_.round, winners.data());
+    result_.rounds = standing_.round + 1;
     result_.verdict = Verdict::win;
   }
 
   const Space& space_;
   const Options& options_;
   const Budget& budget_;
-  std::size_t words_;
-  bool seeks_win_;
-  std::size_t stride_;
-  Sieve states_;
-  Sieve partials_;
-  hashing::FamilyFilter families_;
-  Team team_;
-  std::vector<std::unique_ptr<Worker>> workers_;
+  RecordFormat format_;
+  Cluster* cluster_ = &Cluster::alone();  // the ranks that share the search now
+  std::optional<WaveRunner> runner_;
+  std::unique_ptr<LayerStore> store_;
+  bool is_on_disk_ = false;
 
-  Rounds round_ = 0;  // full rounds played by the layer being expanded
-  bool has_partials_ = false;
+  Standing standing_;
+  WaveRunner::Wave wave_;
   Result result_;
-  double parallel_seconds_ = 0;
-  std::vector<Word> winning_key_;
-  Word winning_origin_ = 0;
-  std::atomic<bool> won_ = false;
-  std::atomic<bool> abandoned_ = false;
-  alignas(cache_line_bytes) std::atomic<std::uint64_t> next_position_ = 0;
+  double parallel_seconds_ = 0;  // of earlier runners
 };
 
 }  // namespace
 
 Result bfs(const Space& space, const Options& options, const Budget& budget) {
-  return LayeredSearch(space, options, budget).run();
+  return LayeredSearch(space, options, budget).lead();
+}
+
+void follow_bfs(const Space& space, Options options, const Budget& budget, std::string_view order) {
+  std::vector<Word> words;
+  read_order(order, &words);
+  if (words[key_bits] != space.shape().key_bits) {
+    throw std::logic_error("this rank and rank 0 have different models");
+  }
+  options.question = static_cast<Question>(words[question]);
+  options.round_limit = words[round_limit];
+  if (words[round_limit] == never) options.round_limit.reset();
+  if (options.checkpoints != nullptr) options.checkpoints->require(space, options);
+  LayeredSearch(space, options, budget).follow(order, words[has_snapshot] != 0);
 }
 
 }  // namespace seize::search

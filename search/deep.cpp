@@ -1,8 +1,9 @@
 #include "search/deep.hpp"
 
 #include <algorithm>
-#include <queue>
+#include <array>
 
+#include "search/checkpoints.hpp"
 #include "search/round_player.hpp"
 #include "search/team.hpp"
 
@@ -114,17 +115,23 @@ class DeepSearch {
         stored_(words_, budget),
         nodes_(budget),
         first_steps_(budget),
-        queue_({}, ChargedVector<Waiting>(budget)),
+        queue_(budget),
         team_(budget.threads()),
         runners_(budget.threads()) {
     result_.algorithm = Algorithm::deep;
   }
 
   Result run() {
+    if (resumes(options_, Algorithm::deep)) {
+      load(options_.checkpoints->open());
+    } else {
+      const std::vector<Word> start = space_.start();
+      reach({0, 0, 0}, start.data(), start.data());
+    }
     try {
       if (search()) result_.verdict = Verdict::loss;
     } catch (const std::bad_alloc&) {
-      result_.stop = Stop::memory_limit;
+      pause(Stop::memory_limit);
     }
     result_.states = states();
     if (win_.rounds != never) report_win();
@@ -144,17 +151,18 @@ class DeepSearch {
 
   // True if nothing is left to search.
   bool search() {
-    const std::vector<Word> start = space_.start();
-    reach({0, 0, 0}, start.data(), start.data());
-    while (!queue_.empty() && queue_.top().first < limit()) {
-      result_.no_win_within = queue_.top().first;
+    while (!queue_.empty() && queue_.front().first < limit()) {
+      result_.no_win_within = queue_.front().first;
       options_.progress->depth.store(result_.no_win_within, std::memory_order_relaxed);
       options_.progress->states.store(states(), std::memory_order_relaxed);
       take_batch();
       if (budget_.stopped() || is_wide() || !expand_batch()) {
-        result_.stop = budget_.stop();
+        if (budget_.stopped()) pause(budget_.stop());
         return false;
       }
+      batch_.clear();
+      if (is_save_due(options_)) pause(Stop::none);
+      if (result_.stop != Stop::none) return false;
     }
     if (win_.rounds != never) result_.no_win_within = win_.rounds - 1;
     return true;
@@ -169,10 +177,9 @@ class DeepSearch {
   void take_batch() {
     const bool shares = team_.size() > 1 && queue_.size() >= options_.parallel_grain && skips();
     const std::size_t most = shares ? 256 * team_.size() : 1;
-    const Rounds horizon = std::min(limit(), queue_.top().first + landmark_spacing);
-    batch_.clear();
-    for (; !queue_.empty() && queue_.top().first < horizon && batch_.size() < most; queue_.pop()) {
-      const auto [round, id] = queue_.top();
+    const Rounds horizon = std::min(limit(), queue_.front().first + landmark_spacing);
+    for (; !queue_.empty() && queue_.front().first < horizon && batch_.size() < most; dequeue()) {
+      const auto [round, id] = queue_.front();
       if (nodes_[id].round == round) batch_.push_back(id);  // or it has since been reached sooner
     }
   }
@@ -214,13 +221,70 @@ class DeepSearch {
   void reach(const Runner::Edge& edge, const Word* first, const Word* last) {
     const auto [id, is_new] = stored_.insert(last);
     if (is_new) {
+      first_steps_.resize(stored_.size() * words_);
       nodes_.push_back({0, never, 0});
-      first_steps_.resize(nodes_.size() * words_);
     }
     if (edge.round >= nodes_[id].round) return;
+    enqueue(edge.round, id);  // first, so that a search that runs out of memory can be saved
     nodes_[id] = edge;
     hashing::copy_key(&first_steps_[id * words_], first, words_);
-    queue_.emplace(edge.round, id);
+  }
+
+  void enqueue(Rounds round, std::size_t id) {
+    queue_.emplace_back(round, id);
+    std::ranges::push_heap(queue_, std::greater());
+  }
+  void dequeue() {
+    std::ranges::pop_heap(queue_, std::greater());
+    queue_.pop_back();
+  }
+
+  void pause(Stop stop) {
+    result_.stop = save_at(stop, options_, Algorithm::deep, states(),
+                           [this](SectionWriter& out) { save(out); });
+  }
+
+  // A batch that was cut short waits again: expanding a state twice does no harm.
+  void save(SectionWriter& out) const {
+    out.write_words(std::array<Word, 6>{result_.no_win_within, expanded_, branching_, skipped_,
+                                        win_.parent, win_.rounds});
+    write_trail(win_.tail, out);
+    std::vector<Word> record;
+    for (std::size_t id = 0; id < nodes_.size(); ++id) {
+      record = {nodes_[id].parent, nodes_[id].round, nodes_[id].length};
+      record.insert(record.end(), stored_[id], stored_[id] + words_);
+      record.insert(record.end(), &first_steps_[id * words_], &first_steps_[id * words_] + words_);
+      out.add({record.data(), 1, record.size()});
+    }
+    out.end_section();
+    const auto add_waiting = [&](Word id) { out.add({&id, 1, 1}); };
+    std::ranges::for_each(batch_, add_waiting);
+    for (const auto& [round, id] : queue_) {
+      if (nodes_[id].round == round) add_waiting(id);
+    }
+    out.end_section();
+  }
+
+  void load(SectionReader in) {
+    const std::vector<Word> figures = in.read_words(6);
+    result_.no_win_within = figures[0];
+    expanded_ = figures[1];
+    branching_ = figures[2];
+    skipped_ = figures[3];
+    win_ = {figures[4], figures[5], read_trail(in, words_)};
+    in.read(3 + 2 * words_, [&](Records records) {
+      for (std::size_t i = 0; i < records.count; ++i) {
+        const Word* const record = records[i];
+        nodes_.push_back({record[0], record[1], record[2]});
+        stored_.insert(record + 3);
+        for (std::size_t word = 0; word < words_; ++word) {
+          first_steps_.push_back(record[3 + words_ + word]);
+        }
+      }
+    });
+    in.read(1, [&](Records ids) {
+      for (std::size_t i = 0; i < ids.count; ++i) enqueue(nodes_.at(*ids[i]).round, *ids[i]);
+    });
   }
 
   // Rounds are added up afresh: if a limit ended the search, a node may not have heard yet that
@@ -252,7 +316,7 @@ class DeepSearch {
   hashing::KeyIndex stored_;
   ChargedVector<Node> nodes_;
   ChargedVector<Word> first_steps_;  // by node: the state that follows its parent
-  std::priority_queue<Waiting, ChargedVector<Waiting>, std::greater<>> queue_;
+  ChargedVector<Waiting> queue_;     // a heap, the earliest first
   std::vector<std::size_t> batch_;
   Team team_;
   std::vector<std::unique_ptr<Runner>> runners_;

@@ -5,6 +5,8 @@
 #include <condition_variable>
 #include <mutex>
 
+#include "search/checkpoints.hpp"
+
 namespace seize::search {
 namespace {
 
@@ -50,9 +52,6 @@ class Path {
   std::array<Rounds, 4096> latest_{};
 };
 
-// Work that one thread has given away: the path before a key, then the key and its label.
-using Task = std::vector<Word>;
-
 class TaskPool {
  public:
   [[nodiscard]] bool has_idler() const { return idlers_.load(std::memory_order_relaxed) > 0; }
@@ -81,10 +80,14 @@ class TaskPool {
     return task;
   }
 
-  // True for the caller that ends the pass.
+  // No thread may be active.
+  std::vector<Task> leftovers() { return std::move(tasks_); }
+
+  // True for the caller that ends the pass. A win overrides a pause, after which the key that won
+  // would not be expanded again.
   bool end(Ending ending) {
     const std::lock_guard lock(mutex_);
-    if (ending_ != Ending::whole) return false;
+    if (ending_ == Ending::won || (ending_ != Ending::whole && ending != Ending::won)) return false;
     ending_ = ending;
     changed_.notify_all();
     return true;
@@ -110,8 +113,6 @@ struct Pass {
   TaskPool pool;
   std::mutex result_mutex;
   PassResult result;
-  std::int64_t at_horizon = 0;  // states met at the limit and never sooner
-  bool cut_short = false;
 };
 
 class Diver final : private Successors {
@@ -127,18 +128,19 @@ class Diver final : private Successors {
 
   void work(Task first) {
     for (std::optional<Task> task = std::move(first); task; task = pass_.pool.take(true)) {
-      const std::size_t entry = task->size() - words_ - 1;
       path_.shorten(0);
-      for (std::size_t at = 0; at < entry; at += words_) path_.push(&(*task)[at]);
-      stack_.assign(&(*task)[entry], task->data() + task->size());
+      for (std::size_t at = 0; at < task->path.size(); at += words_) path_.push(&task->path[at]);
+      stack_.assign(task->stack.begin(), task->stack.end());
       dive();
+      if (stack_.empty() || pass_.pool.ending() != Ending::paused) continue;
+      pass_.pool.give({{path_[0], path_[path_.size()]}, {stack_.begin(), stack_.end()}});
     }
     const std::lock_guard lock(pass_.result_mutex);
     pass_.result.work += work_;
     pass_.result.new_states += new_states_;
     pass_.result.new_entries += new_entries_;
-    pass_.at_horizon += at_horizon_;
-    pass_.cut_short |= cut_short;
+    pass_.result.remainder.at_horizon += at_horizon_;
+    pass_.result.remainder.cut_short |= cut_short;
   }
 
  private:
@@ -163,7 +165,7 @@ class Diver final : private Successors {
 
   void poll() {
     pass_.options.progress->states += new_states_ - std::exchange(shown_states_, new_states_);
-    if (pass_.budget.stopped()) pass_.pool.end(Ending::stopped);
+    if (pass_.budget.stopped() || is_save_due(pass_.options)) pass_.pool.end(Ending::paused);
     if (!pass_.may_forget && pass_.table.has_forgotten()) pass_.pool.end(Ending::table_full);
 
     // A task carries its path, so the longer that is, the more seldom one is given.
@@ -172,8 +174,7 @@ class Diver final : private Successors {
     const Rounds length = path_before(stack_[words_]);
     if (work_ < last_gift_ + std::max<Rounds>(length, pass_.options.parallel_grain)) return;
     last_gift_ = work_;
-    Task task(path_[0], path_[length]);
-    task.insert(task.end(), stack_.data(), stack_.data() + entry_words);
+    Task task{{path_[0], path_[length]}, {stack_.data(), stack_.data() + entry_words}};
     stack_.erase(stack_.begin(), stack_.begin() + static_cast<std::ptrdiff_t>(entry_words));
     pass_.pool.give(std::move(task));
   }
@@ -233,18 +234,25 @@ class Diver final : private Successors {
 }  // namespace
 
 PassResult depth_pass(const Space& space, const Options& options, Rounds limit,
-                      hashing::DepthCache& table, Team& team, const Budget& budget) {
-  table.begin_pass();
+                      hashing::DepthCache& table, Team& team, const Budget& budget,
+                      std::optional<PassRemainder> remainder) {
   Pass pass{space, options, limit, table, budget, !table.can_enlarge()};
-  Task root = space.start();
-  if (table.claim(table.prepare(root.data(), true), 0).is_new) pass.result.new_states = 1;
-  root.push_back(stack_label(0, Kind::state));
-  pass.pool.give(std::move(root));
+  PassRemainder& left = pass.result.remainder;
+  if (remainder) {
+    left = std::move(*remainder);
+  } else {
+    table.begin_pass();
+    std::vector<Word> root = space.start();
+    if (table.claim(table.prepare(root.data(), true), 0).is_new) pass.result.new_states = 1;
+    root.push_back(stack_label(0, Kind::state));
+    left.tasks.push_back({{}, std::move(root)});
+  }
+  for (Task& task : left.tasks) pass.pool.give(std::move(task));
   team.run([&](unsigned /*worker*/) {
     try {
       if (auto task = pass.pool.take(false)) Diver(pass).work(std::move(*task));
     } catch (...) {
-      pass.pool.end(Ending::stopped);  // or the others would wait for this thread
+      pass.pool.end(Ending::paused);  // or the others would wait for this thread
       throw;
     }
   });
@@ -252,7 +260,8 @@ PassResult depth_pass(const Space& space, const Options& options, Rounds limit,
   if (pass.result.ending == Ending::whole && !pass.may_forget && table.has_forgotten()) {
     pass.result.ending = Ending::table_full;
   }
-  pass.result.exhausted = pass.at_horizon == 0 && !pass.cut_short;
+  left.tasks = pass.pool.leftovers();
+  pass.result.exhausted = left.at_horizon == 0 && !left.cut_short;
   return std::move(pass.result);
 }
 

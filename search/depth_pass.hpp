@@ -13,19 +13,36 @@
 
 namespace seize::search {
 
+// Keys to be expanded. Each is followed by a word: twice its depth, plus one if it is a partial.
+struct Task {
+  std::vector<Word> path;  // the states that lead to them, by depth
+  std::vector<Word> stack;
+};
+
+// With the table, all that a paused pass needs to go on.
+struct PassRemainder {
+  std::vector<Task> tasks;
+  std::int64_t at_horizon = 0;  // states met at the limit and never sooner
+  bool cut_short = false;
+};
+
 struct PassResult {
-  enum class Ending : std::uint8_t { whole, won, table_full, stopped };
+  // A pass pauses when the budget stops or a checkpoint is due.
+  enum class Ending : std::uint8_t { whole, won, table_full, paused };
 
   Ending ending = Ending::whole;
   Trail trail;                    // if won
+  PassRemainder remainder;        // if paused
   bool exhausted = false;         // if whole: more rounds would reach nothing more
   std::uint64_t work = 0;         // keys expanded
   std::uint64_t new_states = 0;   // that the table did not hold
   std::uint64_t new_entries = 0;  // the same with partials
 };
 
-// Ends with `table_full` when the table first forgets, if it could be enlarged.
+// Ends with `table_full` when the table first forgets, if it could be enlarged. Given a
+// remainder, it goes on with that pass.
 [[nodiscard]] PassResult depth_pass(const Space& space, const Options& options, Rounds limit,
-                                    hashing::DepthCache& table, Team& team, const Budget& budget);
+                                    hashing::DepthCache& table, Team& team, const Budget& budget,
+                                    std::optional<PassRemainder> remainder);
 
 }  // namespace seize::search

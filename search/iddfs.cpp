@@ -1,8 +1,11 @@
 #include "search/iddfs.hpp"
 
 #include <algorithm>
+#include <array>
 
+#include "search/checkpoints.hpp"
 #include "search/depth_pass.hpp"
+#include "search/pass_snapshot.hpp"
 
 namespace seize::search {
 namespace {
@@ -22,10 +25,12 @@ class Deepening {
   }
 
   Result run() {
+    if (resumes(options_, Algorithm::iddfs)) load(options_.checkpoints->open());
     try {
       while (!is_answered() && result_.stop == Stop::none) search_to(next_limit());
     } catch (const std::bad_alloc&) {
-      result_.stop = Stop::memory_limit;
+      remainder_.reset();
+      pause(Stop::memory_limit);
     }
     return std::move(result_);
   }
@@ -48,17 +53,21 @@ class Deepening {
 
   void search_to(Rounds limit) {
     if (limit > hashing::DepthCache::max_depth) throw MemoryExhausted();
-    if (entries_ > table_.capacity() / 4) enlarge();
+    if (!remainder_ && entries_ > table_.capacity() / 4) enlarge();
     Team alone(1);
     Team& team = last_work_ < options_.parallel_grain ? alone : team_;
-    PassResult pass = depth_pass(space_, options_, limit, table_, team, budget_);
+    PassResult pass =
+        depth_pass(space_, options_, limit, table_, team, budget_, std::exchange(remainder_, {}));
+    pass.work += std::exchange(paused_work_, 0);
     entries_ += pass.new_entries;
     states_ += pass.new_states;
     options_.progress->states = result_.states = std::max(result_.states, states_);
 
     switch (pass.ending) {
-      case PassResult::Ending::stopped:
-        result_.stop = budget_.stop();
+      case PassResult::Ending::paused:
+        remainder_ = std::move(pass.remainder);
+        paused_work_ = pass.work;
+        pause(budget_.stop());
         break;
       case PassResult::Ending::table_full:
         last_work_ = std::max(last_work_, pass.work);
@@ -66,13 +75,17 @@ class Deepening {
         break;
       case PassResult::Ending::won:
         ++wins_;
-        result_.verdict = Verdict::win;
-        result_.rounds = pass.trail.back().round + 1;
-        result_.trail = std::move(pass.trail);
+        keep_win(std::move(pass.trail));
         break;
       case PassResult::Ending::whole:
         accept(pass, limit);
     }
+  }
+
+  void keep_win(Trail trail) {
+    result_.verdict = Verdict::win;
+    result_.rounds = trail.back().round + 1;
+    result_.trail = std::move(trail);
   }
 
   void enlarge() {
@@ -91,11 +104,48 @@ class Deepening {
   void take_census() {
     if (table_.has_forgotten()) throw MemoryExhausted();
     result_.census.clear();
-    table_.for_each([&](bool is_state, Rounds depth) {
-      if (!is_state) return;
-      if (depth >= result_.census.size()) result_.census.resize(depth + 1);
-      ++result_.census[depth];
+    table_.for_each([&](const hashing::DepthCache::Entry& entry) {
+      if (!entry.kind) return;
+      if (entry.depth >= result_.census.size()) result_.census.resize(entry.depth + 1);
+      ++result_.census[entry.depth];
     });
+  }
+
+  void pause(Stop stop) {
+    result_.stop = save_at(stop, options_, Algorithm::iddfs, result_.states,
+                           [this](SectionWriter& out) { save(out); });
+  }
+
+  void save(SectionWriter& out) const {
+    // A restored table would not know that it had forgotten, which a census must.
+    const bool keeps_pass =
+        remainder_ && !(options_.question == Question::census && table_.has_forgotten());
+    out.write_words(std::array<Word, 6>{result_.no_win_within, result_.states, step_, wins_,
+                                        last_work_, keeps_pass ? 1U : 0U});
+    out.write_words(result_.census);
+    write_trail(result_.trail, out);
+    if (!keeps_pass) return;
+    out.write_words(std::array<Word, 3>{paused_work_, entries_, states_});
+    save_pass(*remainder_, table_, space_.shape().words(), out);
+  }
+
+  void load(SectionReader in) {
+    const std::vector<Word> figures = in.read_words(6);
+    result_.no_win_within = options_.progress->depth = figures[0];
+    result_.states = options_.progress->states = figures[1];
+    step_ = figures[2];
+    wins_ = figures[3];
+    last_work_ = figures[4];
+    result_.census = in.read_words();
+    if (Trail trail = read_trail(in, space_.shape().words()); !trail.empty()) {
+      keep_win(std::move(trail));
+    }
+    if (figures[5] == 0) return;
+    const std::vector<Word> counts = in.read_words(3);
+    paused_work_ = counts[0];
+    entries_ = counts[1];
+    states_ = counts[2];
+    remainder_ = load_pass(in, table_, space_.shape().words());
   }
 
   const Space& space_;
@@ -106,10 +156,12 @@ class Deepening {
   Team team_;
 
   Rounds step_ = 1;
-  int wins_ = 0;
+  std::uint64_t wins_ = 0;
   std::uint64_t last_work_ = 0;
   std::uint64_t entries_ = 0;  // these two since the table was last emptied
   std::uint64_t states_ = 0;
+  std::optional<PassRemainder> remainder_;  // of a paused pass
+  std::uint64_t paused_work_ = 0;
   Result result_;
 };
 

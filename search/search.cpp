@@ -1,24 +1,47 @@
 #include "search/search.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
 #include "search/bfs.hpp"
+#include "search/checkpoints.hpp"
 #include "search/deep.hpp"
 #include "search/iddfs.hpp"
 
 namespace seize::search {
 namespace {
 
-Result dispatch(const Space& space, const Options& options, const Budget& budget) {
-  if (options.algorithm == Algorithm::iddfs) return iddfs(space, options, budget);
+// `automatic` stands for the deep search, and then BFS if need be.
+Algorithm choose_algorithm(const Options& options) {
   // The deep search skips states, so it cannot count them.
-  if (options.algorithm == Algorithm::bfs || options.question == Question::census) {
-    return bfs(space, options, budget);
+  const bool counts = options.question == Question::census;
+  const Algorithm asked =
+      counts && options.algorithm == Algorithm::deep ? Algorithm::bfs : options.algorithm;
+  if (!options.is_resuming())
+    return counts && asked == Algorithm::automatic ? Algorithm::bfs : asked;
+
+  const Algorithm saved = options.checkpoints->found()->algorithm;
+  if (asked == Algorithm::automatic) return saved == Algorithm::deep ? asked : saved;
+  if (asked != saved) {
+    options.checkpoints->refuse(fmt::format("its algorithm is '{}', and this run's is '{}'",
+                                            to_string(saved), to_string(asked)));
   }
-  const Width width = options.algorithm == Algorithm::deep ? Width::any : Width::narrow;
-  const Result narrow = deep_search(space, options, budget, width);
-  if (narrow.verdict != Verdict::unknown || narrow.stop != Stop::none) return narrow;
+  return asked;
+}
+
+Result dispatch(const Space& space, const Options& options, const Budget& budget) {
+  if (options.checkpoints != nullptr) options.checkpoints->require(space, options);
+  const Algorithm algorithm = choose_algorithm(options);
+  if (algorithm == Algorithm::iddfs) return iddfs(space, options, budget);
+  if (algorithm == Algorithm::bfs) return bfs(space, options, budget);
+  if (algorithm == Algorithm::deep) return deep_search(space, options, budget, Width::any);
+
+  Result narrow = deep_search(space, options, budget, Width::narrow);
+  const bool spills =
+      narrow.stop == Stop::memory_limit && !options.spill_directory.empty() && !budget.stopped();
+  if (narrow.verdict != Verdict::unknown || (narrow.stop != Stop::none && !spills)) return narrow;
   Result wide = bfs(space, options, budget);
   wide.no_win_within = std::max(wide.no_win_within, narrow.no_win_within);
   return wide;
@@ -26,13 +49,23 @@ Result dispatch(const Space& space, const Options& options, const Budget& budget
 
 }  // namespace
 
+bool Options::is_follower() const { return cluster != nullptr && !cluster->leads(); }
+bool Options::is_resuming() const { return checkpoints != nullptr && checkpoints->found(); }
+
 Result run(const Space& space, const Options& options, const Budget& budget) {
   Progress unwatched;
   Options watched = options;
   if (watched.progress == nullptr) watched.progress = &unwatched;
+  if (options.is_follower()) {
+    for (std::string order; !(order = options.cluster->await_order()).empty();) {
+      follow_bfs(space, watched, budget, order);
+    }
+    return {.stop = Stop::cancelled};
+  }
   try {
     return dispatch(space, watched, budget);
   } catch (const std::bad_alloc&) {
+    if (options.cluster != nullptr) throw;  // the followers may be left in mid-step
     // Too little memory even to begin. Later shortages are caught where there is more to report.
     return {.stop = Stop::memory_limit};
   }

@@ -1,11 +1,13 @@
 // The searches: what they are asked, and what they answer.
 //
 // All are exact. Verdict, fewest rounds and census do not depend on the algorithm or the number of
-// threads, and a search that meets a limit says `unknown`.
+// threads or ranks, and a search that meets a limit says `unknown`.
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -13,6 +15,9 @@
 #include "support/budget.hpp"
 
 namespace seize::search {
+
+class Checkpoints;
+class Cluster;
 
 enum class Algorithm : std::uint8_t {
   automatic,  // deep while the space is narrow, and bfs once it proves wide
@@ -31,7 +36,12 @@ enum class Question : std::uint8_t {
 struct Progress {
   std::atomic<std::uint64_t> states = 0;
   std::atomic<Rounds> depth = 0;  // rounds fully searched
+  std::atomic<std::uint64_t> spilled_bytes = 0;
 };
+
+// Any thread may call it.
+using Warn = std::function<void(std::string_view message)>;
+inline void ignore_warning(std::string_view /*message*/) {}
 
 struct Options {
   Algorithm algorithm = Algorithm::automatic;
@@ -40,6 +50,22 @@ struct Options {
   Progress* progress = nullptr;
   // Less work than this many expansions stays on one thread.
   std::size_t parallel_grain = 64;
+
+  // If given, the search resumes from there and is saved there. One search may use it.
+  Checkpoints* checkpoints = nullptr;
+  // If given, BFS goes on in this directory when memory runs out.
+  std::string spill_directory;
+  // If given, BFS is shared among its ranks. On a follower, `run` serves the leader's searches
+  // until it is dismissed, and has no result.
+  Cluster* cluster = nullptr;
+  // Optional, for speed under a cluster: blanks some bits of each partial, so that those which lead
+  // to the same successors become equal. They then go to one rank, which offers each successor
+  // once.
+  std::function<void(Word* partials, std::size_t count, std::size_t stride)> blank_partials;
+  Warn warn = ignore_warning;
+
+  [[nodiscard]] bool is_follower() const;
+  [[nodiscard]] bool is_resuming() const;
 };
 
 // The way to a win. Each waypoint but the last is a state, and the next one is either a round later

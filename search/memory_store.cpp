@@ -1,0 +1,119 @@
+#include "search/memory_store.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "hashing/key_set.hpp"
+#include "search/frontier.hpp"
+
+namespace seize::search {
+namespace {
+
+// A frontier that takes only records whose keys are new to a set.
+struct Sieve {
+  Sieve(std::size_t key_bits, std::size_t stride, Frontier::History history, const Budget& budget)
+      : seen(hashing::KeySet::make(key_bits, budget.threads(), budget)),
+        frontier(stride, budget.threads(), history, budget) {}
+
+  // Returns how many were new. If it throws, it has taken none.
+  std::size_t offer(unsigned worker, Records records) {
+    std::array<std::uint32_t, hashing::batch_keys> fresh;
+    Word* const room = frontier.reserve(worker, records.count);
+    const std::size_t count = seen->insert(worker, records, fresh.data());
+    for (std::size_t index = 0; index < count; ++index) {
+      hashing::copy_key(room + index * records.stride, records[fresh[index]], records.stride);
+    }
+    frontier.commit(worker, count);
+    return count;
+  }
+
+  std::unique_ptr<hashing::KeySet> seen;
+  Frontier frontier;
+};
+
+class MemoryStore final : public LayerStore {
+ public:
+  MemoryStore(const RecordFormat& format, const Budget& budget)
+      : format_(format),
+        budget_(budget),
+        states_(format.shape.state_bits, format.stride,
+                format.linked ? Frontier::History::kept : Frontier::History::dropped, budget),
+        partials_(format.shape.key_bits, format.stride, Frontier::History::dropped, budget) {}
+
+  std::size_t offer(unsigned worker, Kind kind, Records records) override {
+    if (kind == Kind::state) return states_.offer(worker, records);
+    partials_.offer(worker, records);
+    return 0;
+  }
+
+  bool take(unsigned /*worker*/, std::size_t most, const RecordVisitor& visit) override {
+    const std::uint64_t first = taken_.fetch_add(most);
+    visit_wave(first, first + most, visit);
+    return first < wave_->size();
+  }
+
+  std::uint64_t seal(Kind kind) override {
+    Frontier& wave = kind == Kind::state ? states_.frontier : partials_.frontier;
+    wave.seal();
+    if (kind == Kind::partial && wave.size() > 0) partials_.seen->reset(wave.size());
+    wave_ = &wave;
+    taken_ = 0;
+    return wave.size();
+  }
+
+  void rewind() override { taken_ = 0; }
+  [[nodiscard]] std::uint64_t states() const override { return states_.seen->size(); }
+
+  void scan(Part part, const RecordVisitor& visit) override {
+    const auto visit_run = [&](Records run) { visit_in_batches(run, visit); };
+    if (part == Part::visited) {
+      states_.seen->for_each([&](const Word* key) { visit({key, 1, format_.words}); });
+    } else if (part == Part::unexpanded) {
+      visit_wave(taken_, wave_->size(), visit_run);
+    } else if (part == Part::partials) {
+      partials_.frontier.for_each_unsealed(visit_run);
+    } else if (part == (format_.linked ? Part::candidates : Part::fresh)) {
+      states_.frontier.for_each_unsealed(visit_run);
+    }
+  }
+
+  void scan_layer(Rounds round, const RecordVisitor& visit) override {
+    states_.frontier.for_each_sealed(round, [&](Records run) { visit_in_batches(run, visit); });
+  }
+
+  void restore_census(std::uint64_t states, const Feed& fresh, const Feed& visited) override {
+    // The keys may come in the order of the table that held them. In a table too small for them
+    // all they would pile up, and take very long to fail.
+    const std::size_t slot_bytes = slot_bytes_for(format_.shape.state_bits);
+    if (states * slot_bytes > budget_.available_bytes() / 3 * 2) throw MemoryExhausted();
+    states_.seen->reset(states / 5 * 4);
+    fresh([&](Records batch) { states_.offer(0, batch); });
+    std::array<std::uint32_t, hashing::batch_keys> ignored;
+    visited([&](Records batch) { states_.seen->insert(0, batch, ignored.data()); });
+  }
+
+ private:
+  template <class Visit>
+  void visit_wave(std::uint64_t first, std::uint64_t end, const Visit& visit) const {
+    for (end = std::min(end, wave_->size()); first < end;) {
+      const Records run = wave_->run_at(first, end - first);
+      visit(run);
+      first += run.count;
+    }
+  }
+
+  RecordFormat format_;
+  const Budget& budget_;
+  Sieve states_;
+  Sieve partials_;
+  const Frontier* wave_ = &states_.frontier;
+  alignas(cache_line_bytes) std::atomic<std::uint64_t> taken_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<LayerStore> make_memory_store(const RecordFormat& format, const Budget& budget) {
+  return std::make_unique<MemoryStore>(format, budget);
+}
+
+}  // namespace seize::search
