@@ -7,14 +7,25 @@
 #include "support/output_file.hpp"
 
 namespace seize::cli {
+namespace {
 
-void print(std::string_view text) { write_file("-", text); }
+bool is_console_muted = false;
+
+}  // namespace
+
+void mute_console() { is_console_muted = true; }
+
+void print(std::string_view text) {
+  if (!is_console_muted) write_file("-", text);
+}
 
 void print_json(const Json& value) {
   print(value.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 
-void warn(std::string_view message) { inform("warning: " + std::string(message)); }
+void warn(std::string_view message) {
+  if (!is_console_muted) inform("warning: " + std::string(message));
+}
 
 void inform(std::string_view message) {
   const std::string line = "seize: " + std::string(message) + '\n';

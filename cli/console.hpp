@@ -13,6 +13,9 @@ void print(std::string_view text);
 // One line. Bytes that are not UTF-8 become U+FFFD.
 void print_json(const Json& value);
 
+// From now on only `inform` writes anything.
+void mute_console();
+
 // "seize: warning: ..."
 void warn(std::string_view message);
 // "seize: ..."

@@ -28,16 +28,27 @@ void stop_budget(int signal) {
   }
 }
 
+void mask_save_signal(int how) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGUSR1);
+  pthread_sigmask(how, &signals, nullptr);
+}
+
 }  // namespace
+
+void hold_save_signal() { mask_save_signal(SIG_BLOCK); }
 
 StopOnSignal::StopOnSignal(const Budget& budget) {
   signalled_budget = &budget;
   first_interrupt_seconds = -1;
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, stop_budget);
+  for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) std::signal(signal, stop_budget);
+  mask_save_signal(SIG_UNBLOCK);
 }
 
 StopOnSignal::~StopOnSignal() {
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, SIG_DFL);
+  std::signal(SIGUSR1, SIG_IGN);  // it only asks for what has just been done
   signalled_budget = nullptr;
 }
 

@@ -1,5 +1,5 @@
-// While one of these lives, SIGINT and SIGTERM stop a budget, so that ordinary code can report what
-// it has. A second SIGINT ends the process at once.
+// While one of these lives, SIGINT, SIGTERM and SIGUSR1 stop a budget, so that ordinary code can
+// report what it has. A second SIGINT ends the process at once.
 #pragma once
 
 #include "support/budget.hpp"
@@ -13,5 +13,8 @@ class StopOnSignal {
   StopOnSignal& operator=(const StopOnSignal&) = delete;
   ~StopOnSignal();
 };
+
+// Makes a SIGUSR1 wait for the next StopOnSignal, instead of ending a process that is starting up.
+void hold_save_signal();
 
 }  // namespace seize::cli

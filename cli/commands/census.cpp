@@ -33,7 +33,7 @@ std::string census_table(const Census& census, unsigned threads) {
 Exit run_census(const Arguments& arguments) {
   SearchRun run(arguments);
   const Stage stage = read_stage_operand(arguments);
-  run.begin(stage);
+  run.begin(stage, SearchRun::Pruning::never);
   const Census census = take_census(stage, run.options(), run.budget());
   run.finish();
 

@@ -7,6 +7,7 @@
 #include "cli/console.hpp"
 #include "cli/help.hpp"
 #include "cli/parser.hpp"
+#include "cli/ranks.hpp"
 #include "cli/version.hpp"
 #include "support/error.hpp"
 
@@ -32,16 +33,14 @@ Exit dispatch(const std::vector<std::string>& words) {
 
 Exit run_program(const std::vector<std::string>& words) {
   try {
-    return dispatch(words);
+    if (!words.empty()) join_ranks(words[0]);
+    return leave_ranks(dispatch(words));
   } catch (const UserError& error) {
-    inform(error.what());
-    return Exit::bad_input;
+    return fail_ranks(Exit::bad_input, error.what());
   } catch (const std::bad_alloc&) {
-    inform("out of memory");
-    return Exit::undecided;
+    return fail_ranks(Exit::undecided, "out of memory");
   } catch (const std::exception& error) {
-    inform(std::string("internal check failed: ") + error.what());
-    return Exit::check_failed;
+    return fail_ranks(Exit::check_failed, std::string("internal check failed: ") + error.what());
   }
 }
 

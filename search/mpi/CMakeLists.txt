@@ -1,0 +1,5 @@
+seize_library(mpi seize_hashing)
+if(MPI_CXX_FOUND)
+  target_link_libraries(seize_mpi PRIVATE MPI::MPI_CXX)
+  target_compile_definitions(seize_mpi PRIVATE SEIZE_HAS_MPI)
+endif()
