@@ -1,0 +1,1 @@
+seize_test(hashing seize_hashing)

@@ -1,0 +1,1 @@
+seize_test(support)
