@@ -108,9 +108,11 @@ class Planner {
     if (due.empty()) return {};
     Position deserted = game_.position();
     for (const UnitId player : field_.players()) deserted[player] = {};
+    std::vector<std::pair<UnitId, UnitState>> everyone;
+    for (UnitId id = 0; id < std::ssize(deserted); ++id) everyone.emplace_back(id, deserted[id]);
     Workers<Game> workers(budget_.threads(), [&] {
       Game game(lone_stage_, field_.board());
-      game.set_position(deserted);
+      amend(game, everyone);  // Unlike set_position, this takes the dead off the agenda.
       return game;
     });
     std::vector<Script> scripts(due.size());
