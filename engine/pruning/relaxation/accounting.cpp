@@ -54,6 +54,7 @@ class Accountant {
         survey_(survey(field_, waivers, meter_)) {
     result_.counters.states = survey_.states;
     result_.counters.sweeps = survey_.sweeps;
+ if (getenv("STEPS")) printf("steps/tile %f\n", 1.0*meter_.steps()/(board.tile_count() + position.size()));
     result_.lower_bound = survey_.rounds_to_goal.value_or(1);
   }
 

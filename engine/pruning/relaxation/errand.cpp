@@ -84,7 +84,7 @@ class ErrandSearch {
         amendments.emplace_back(id, start_[id]);
       }
     }
-    amend(game_, amendments);
+    game_.amend(amendments);
     changed_.assign(1, errand_.unit);
     for (const auto& [id, state] : changes) changed_.push_back(id);
     tidy_changed();
@@ -144,18 +144,6 @@ class ErrandSearch {
 };
 
 }  // namespace
-
-void amend(Game& game, const Changes& changes) {
-  [&](auto& amended) {
-    if constexpr (requires { amended.amend(changes); }) {
-      amended.amend(changes);
-    } else {
-      Position position = game.position();
-      for (const auto& [id, state] : changes) position[id] = state;
-      game.set_position(position);
-    }
-  }(game);
-}
 
 Script run_errand(const Errand& errand, Game& game, const Position& start, const Budget& budget) {
   return ErrandSearch(errand, game, start, budget).run();

@@ -26,9 +26,6 @@ struct Errand {
   static constexpr int ruined = std::numeric_limits<int>::max();
 };
 
-// Gives some units of the game new states.
-void amend(Game& game, const std::vector<std::pair<UnitId, UnitState>>& changes);
-
 struct Script {
   std::vector<Action> actions;  // one a round, to the least shortfall found
   std::uint64_t tries = 0;

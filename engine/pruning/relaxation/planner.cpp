@@ -97,9 +97,9 @@ class Planner {
                           const Action& action) { return remoteness(job, now.position(), action); },
         .max_rounds = rounds_left(),
         .max_tries = max_tries(job.unit)};
-    amend(game, {{job.unit, game_.position()[job.unit]}});
+    game.amend({{{job.unit, game_.position()[job.unit]}}});
     Script script = run_errand(errand, game, deserted, budget_);
-    amend(game, {{job.unit, UnitState{}}});
+    game.amend({{{job.unit, UnitState{}}}});
     return script;
   }
 
@@ -112,7 +112,7 @@ class Planner {
     for (UnitId id = 0; id < std::ssize(deserted); ++id) everyone.emplace_back(id, deserted[id]);
     Workers<Game> workers(budget_.threads(), [&] {
       Game game(lone_stage_, field_.board());
-      amend(game, everyone);  // Unlike set_position, this takes the dead off the agenda.
+      game.amend(everyone);  // Unlike set_position, this takes the dead off the agenda.
       return game;
     });
     std::vector<Script> scripts(due.size());

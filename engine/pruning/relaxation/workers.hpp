@@ -4,9 +4,11 @@
 #pragma once
 
 #include <tbb/enumerable_thread_specific.h>
+#include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
 #include <cstddef>
 
 namespace seize::pruning::relaxation {
@@ -28,7 +30,7 @@ class Workers {
       for (std::size_t index = 0; index < count; ++index) visit(index);
       return;
     }
-    tbb::task_arena(static_cast<int>(threads_)).execute([&] {
+    tbb::task_arena(std::min(static_cast<int>(threads_), tbb::info::default_concurrency())).execute([&] {
       tbb::parallel_for(std::size_t{0}, count, visit);
     });
   }
