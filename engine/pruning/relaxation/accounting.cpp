@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <iterator>
 #include <new>
+#include <set>
 
 #include "engine/pruning/relaxation/cuts.hpp"
 #include "engine/pruning/relaxation/planner.hpp"
@@ -16,13 +17,13 @@ namespace relaxation {
 namespace {
 
 constexpr std::uint64_t least_steps = 1'000'000;
-constexpr std::uint64_t steps_per_tile = 4000;
+constexpr std::uint64_t steps_per_tile = 1500;  // A SAT stage takes about a tenth of this.
 constexpr std::uint64_t max_passes = 256;
 constexpr std::uint64_t max_rollouts = 16;
 constexpr std::uint64_t tries_for_all_rollouts = 200'000;  // No more are begun after this many.
 constexpr std::size_t max_names = 8;
 
-enum class Aim : std::uint8_t { prune, explain, plan };
+enum class Aim : std::uint8_t { prune, explain, plan, guess };
 
 std::string cannot_be_cleared(const Stage& stage, const std::vector<UnitId>& enemies) {
   if (enemies.empty()) {
@@ -54,7 +55,6 @@ class Accountant {
         survey_(survey(field_, waivers, meter_)) {
     result_.counters.states = survey_.states;
     result_.counters.sweeps = survey_.sweeps;
- if (getenv("STEPS")) printf("steps/tile %f\n", 1.0*meter_.steps()/(board.tile_count() + position.size()));
     result_.lower_bound = survey_.rounds_to_goal.value_or(1);
   }
 
@@ -74,25 +74,28 @@ class Accountant {
       cuts_.emplace(field_, doings, walker_);
     }
     if (find_model(ledger)) {
-      if (aim == Aim::plan) find_plan(ledger);
+      if (aim == Aim::plan) try_model();
+      if (aim == Aim::guess) try_models(ledger);
       return;
     }
     result_.verdict = Accounting::Verdict::loss;
-    if (aim == Aim::prune) return;
+    if (aim == Aim::prune || aim == Aim::guess) return;
     result_.culprits = ledger.culprits();
     result_.reason = cannot_be_cleared(field_.stage(), result_.culprits);
+  }
+
+  [[nodiscard]] bool has_choices() const {
+    return std::ranges::any_of(survey_.repertoires,
+                               [](const Repertoire& unit) { return unit.option_count > 1; });
   }
 
  private:
   // The survey granted the Lord every option at once, which may be all that there is to know.
   bool settled_by_survey() {
     if (field_.runner() == no_unit) return false;
-    if (!survey_.rounds_to_goal) {
-      result_.verdict = Accounting::Verdict::loss;
-      return true;
-    }
-    return std::ranges::all_of(survey_.repertoires,
-                               [](const Repertoire& unit) { return unit.option_count == 1; });
+    if (survey_.rounds_to_goal) return !has_choices();
+    result_.verdict = Accounting::Verdict::loss;
+    return true;
   }
 
   // An anchored enemy that must die must first be touched.
@@ -151,24 +154,21 @@ class Accountant {
     return all;
   }
 
-  // From here on nothing is proved: the ledger is given guesses.
-  void find_plan(Ledger& ledger) {
-    AccountingCounters& counters = result_.counters;
-    std::set<std::vector<Assignment>> tried;
-    for (std::uint64_t attempt = 0; attempt < max_rollouts; ++attempt) {
-      if (const auto [jobs, fresh] = tried.insert(assignments()); fresh) {
-        Rollout rollout = roll_out(field_, *jobs, limit_, meter_.budget());
-        ++counters.rollouts;
-        counters.plan_tries += rollout.tries;
-        if (rollout.plan) {
-          result_.verdict = Accounting::Verdict::win;
-          result_.plan = std::move(*rollout.plan);
-          return;
-        }
-      }
-      if (counters.plan_tries > tries_for_all_rollouts) return;
-      // A stray enemy seldom does the Lord the favour that a proof must allow for.
-      waivers_ = waivers_.with(Condition::strays_hold_tiles).with(Condition::allies_block_paths);
+  bool try_model() {
+    const auto [jobs, fresh] = tried_.insert(assignments());
+    if (!fresh) return false;
+    Rollout rollout = roll_out(field_, *jobs, limit_, meter_.budget());
+    ++result_.counters.rollouts;
+    result_.counters.plan_tries += rollout.tries;
+    if (!rollout.plan) return false;
+    result_.verdict = Accounting::Verdict::win;
+    result_.plan = std::move(*rollout.plan);
+    return true;
+  }
+
+  void try_models(Ledger& ledger) {
+    for (std::uint64_t attempt = 1; !try_model() && attempt < max_rollouts; ++attempt) {
+      if (result_.counters.plan_tries > tries_for_all_rollouts) return;
       ledger.forbid(model_);
       if (!find_model(ledger)) return;
     }
@@ -182,6 +182,7 @@ class Accountant {
   Field field_;
   Survey survey_;
   std::optional<CutFinder> cuts_;
+  std::set<std::vector<Assignment>> tried_;
   Model model_;
   std::optional<std::vector<UnitId>> needed_;  // the enemies worth touching, if not all are
 };
@@ -190,6 +191,24 @@ Outcome outcome_of(const Stage& stage, const Board& board, const Position& posit
   Game game(stage, board, Game::Idlers::visited);
   game.set_position(position);
   return game.outcome();
+}
+
+// A proof must allow for favours that enemies seldom do, so its models can be poor guides. This
+// looks for a plan as if none were done. It proves nothing: only a win is kept.
+void guess(const Stage& stage, const Board& board, Rounds limit, const Budget& budget,
+           Accounting& result) {
+  constexpr Waivers hunches = Waivers()
+                                  .with(Condition::chasers_are_loose)
+                                  .with(Condition::strays_hold_tiles)
+                                  .with(Condition::allies_block_paths);
+  Accounting guessed;
+  Accountant(stage, board, start_position(stage), limit, hunches, budget, guessed).run(Aim::guess);
+  result.counters.states += guessed.counters.states;
+  result.counters.rollouts += guessed.counters.rollouts;
+  result.counters.plan_tries += guessed.counters.plan_tries;
+  if (guessed.verdict != Accounting::Verdict::win) return;
+  result.verdict = guessed.verdict;
+  result.plan = std::move(guessed.plan);
 }
 
 Accounting account_for(const Stage& stage, const Board& board, const Position& position,
@@ -201,10 +220,16 @@ Accounting account_for(const Stage& stage, const Board& board, const Position& p
     return result;
   }
   result.lower_bound = 1;
+  const Rounds rounds = limit.value_or(std::numeric_limits<Rounds>::max());
   try {
-    Accountant(stage, board, position, limit.value_or(std::numeric_limits<Rounds>::max()), waivers,
-               budget, result)
-        .run(aim);
+    std::optional<Accountant> accountant(std::in_place, stage, board, position, rounds, waivers,
+                                         budget, result);
+    accountant->run(aim);
+    if (aim == Aim::plan && result.verdict == Accounting::Verdict::undecided &&
+        accountant->has_choices()) {
+      accountant.reset();
+      guess(stage, board, rounds, budget, result);
+    }
   } catch (const GaveUp&) {
     result.verdict = Accounting::Verdict::undecided;
   } catch (const std::bad_alloc&) {

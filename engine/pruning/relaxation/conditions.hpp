@@ -43,6 +43,7 @@ enum class Condition : std::uint8_t {
   pursuers_meet_allies,   // and no other unit in range.
   pursuers_may_fall,      // At its post, another unit may kill it.
   duellists_stray,        // One that is no longer followed may be anywhere.
+  strikes_land_once,      // A strike is not charged both as certain and as the price of a touch.
   count
 };
 

@@ -74,12 +74,9 @@ bool Witness::any_granted(std::span<const Doer> doers, Matters matters) {
 }
 
 bool Witness::contested(UnitId enemy) {
-  // A turret cannot be moved or worn out, so a unit that cannot hurt it can only draw its fire.
   const Fighter& foe = field_.unit(enemy);
-  const bool turret = foe.rooted && foe.tireless();
   const bool found = any_granted(doings_.touchers(enemy), [&](UnitId other) {
-    return !turret || field_.unit(other).can_hurt(foe) ||
-           (keeps(Condition::decoys_draw_fire) && field_.outranks(other, self_));
+    return !foe.turret() || field_.unit(other).can_hurt(foe);
   });
   if (found && counts_options()) contests.push_back(enemy);
   return found;
@@ -89,9 +86,13 @@ bool Witness::ally_may_stand(Tile tile) {
   return any_granted(doings_.standers(tile), [](UnitId) { return true; });
 }
 
-bool Witness::decoy_may_stand(Tile tile) {
-  return any_granted(doings_.standers(tile),
-                     [&](UnitId other) { return field_.outranks(other, self_); });
+// A Lord whom the strike would kill is no decoy, since the game would end.
+bool Witness::decoy_may_stand(Tile tile, const Fighter& striker) {
+  return any_granted(doings_.standers(tile), [&](UnitId other) {
+    const Fighter& decoy = field_.unit(other);
+    return field_.outranks(other, self_) &&
+           !(decoy.lord && striker.damage_to(decoy) >= decoy.best_hp());
+  });
 }
 
 }  // namespace seize::pruning::relaxation

@@ -1,7 +1,7 @@
 // What the player units may do, as far as it can matter to one another.
 //
-// A unit *touches* an anchored enemy if it attacks it at its post, or stands where the enemy could
-// attack it from there. A unit's *options* are the maximal sets of enemies that it can touch in one
+// A unit *touches* an anchored enemy if it attacks it at its post, or may be attacked by it from
+// there. A unit's *options* are the maximal sets of enemies that it can touch in one
 // play. Every touch, and every tile on which it may end an action, carries the mask of the options
 // under which it can happen. In any real play each unit keeps within one of its options.
 //
@@ -80,12 +80,13 @@ class Witness {
   [[nodiscard]] bool keeps(Condition condition) const { return waivers_.keeps(condition); }
   [[nodiscard]] const Doings& doings() const { return doings_; }
 
-  // Whether another unit may change what `enemy` does to this one.
+  // Whether another unit may touch `enemy`, and so move it, hurt it or wear it out. A turret can
+  // only be hurt, so its fire may be drawn off although it is not contested.
   bool contested(UnitId enemy);
   // Whether another unit may stand on `tile`.
   bool ally_may_stand(Tile tile);
-  // Whether a unit that enemies prefer to this one may stand on `tile`.
-  bool decoy_may_stand(Tile tile);
+  // Whether a unit that `striker` prefers to this one may stand on `tile`.
+  bool decoy_may_stand(Tile tile, const Fighter& striker);
 
   // Both logs grow until the caller clears them.
   std::vector<Doer> reliances;   // Any of these options would have turned a "no" into a "yes".

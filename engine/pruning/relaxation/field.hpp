@@ -43,6 +43,7 @@ struct Fighter {
 
   [[nodiscard]] bool loose() const { return can_chase && !patient; }
   [[nodiscard]] bool tireless() const { return uses == unlimited_uses; }
+  [[nodiscard]] bool turret() const { return rooted && tireless(); }
   [[nodiscard]] int best_hp() const { return healable ? max_hp : hp; }
   [[nodiscard]] int damage_to(const Fighter& victim) const { return std::max(atk - victim.def, 0); }
   [[nodiscard]] bool can_hurt(const Fighter& victim) const { return uses > 0 && atk > victim.def; }

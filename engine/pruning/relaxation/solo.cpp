@@ -5,10 +5,25 @@
 namespace seize::pruning::relaxation {
 namespace {
 
-constexpr std::size_t max_statuses = max_options;  // each may be an option
+// A unit in a small room can afford more statuses.
+constexpr std::size_t least_status_limit = 64;
+constexpr std::size_t states_for_any_room = 4096;
+constexpr std::size_t max_cases = 16;
 constexpr int max_times_forgotten = 2;
 
 int after_one_use(int uses) { return uses == unlimited_uses ? uses : uses - 1; }
+
+// The entry in Status::touched for an enemy that the unit has stood in reach of.
+UnitId came_near(UnitId enemy) { return ~enemy; }
+
+bool holds(const Status& status, UnitId entry) {
+  return std::ranges::binary_search(status.touched, entry);
+}
+
+void insert_sorted(absl::InlinedVector<UnitId, 4>& entries, UnitId entry) {
+  const auto place = std::ranges::lower_bound(entries, entry);
+  if (place == entries.end() || *place != entry) entries.insert(place, entry);
+}
 
 Scar lost_track_of(UnitId enemy) { return {enemy, 0, 0}; }
 
@@ -81,8 +96,10 @@ void SoloRules::add_outcomes(Tile tile, const Status& status, std::vector<Status
     if (target != no_unit && !attack(acted, tile, target)) continue;
     if (acted.hp > 0) {
       heal(acted);
+      const int hp_at_start = acted.hp;
       lure(acted, tile);
-      enemy_phase(acted, tile);
+      pay_for_lures(cases_, tile);
+      for (Status& next : cases_) enemy_phase(next, tile, hp_at_start);
     }
     if (duels_) play_duellists(cases_, tile);
     for (Status& next : cases_) {
@@ -108,9 +125,7 @@ bool SoloRules::tracks(UnitId enemy) const {
 
 void SoloRules::touch(Status& status, UnitId enemy) {
   touches_.insert(enemy);
-  if (!tracks(enemy)) return;
-  const auto place = std::ranges::lower_bound(status.touched, enemy);
-  if (place == status.touched.end() || *place != enemy) status.touched.insert(place, enemy);
+  if (tracks(enemy)) insert_sorted(status.touched, enemy);
 }
 
 // Only a tracked enemy will do, since the Status must tell whether it has been paid for.
@@ -119,7 +134,7 @@ bool SoloRules::frail(UnitId enemy) const {
 }
 
 void SoloRules::pay_for_combat(Status& status, UnitId enemy) const {
-  if (frail(enemy) && std::ranges::binary_search(status.touched, enemy)) return;
+  if (frail(enemy) && (holds(status, enemy) || holds(status, came_near(enemy)))) return;
   status.margin.pay(field_.unit(enemy).damage_to(self_));
 }
 
@@ -187,7 +202,12 @@ void SoloRules::lure(Status& status, Tile tile) {
   for (const UnitId enemy : field_.threats(tile)) {
     if (!may_come(enemy)) continue;
     pay_for_combat(status, enemy);
-    if (witness_.keeps(Condition::lures_disturb)) touch(status, enemy);
+    if (!witness_.keeps(Condition::lures_disturb)) continue;
+    if (lure_has_price(status, tile, enemy)) {
+      insert_sorted(status.touched, came_near(enemy));
+    } else {
+      touch(status, enemy);
+    }
   }
   for (const UnitId enemy : field_.threats(tile)) {
     const Fighter& foe = field_.unit(enemy);
@@ -198,8 +218,38 @@ void SoloRules::lure(Status& status, Tile tile) {
   }
 }
 
-void SoloRules::enemy_phase(Status& status, Tile tile) {
-  const int hp_at_start = status.hp;
+// The strike of an enemy that stays trusted is charged in its turn, and must not be charged twice.
+bool SoloRules::lure_has_price(Status& status, Tile tile, UnitId enemy) {
+  const Fighter& foe = field_.unit(enemy);
+  const int damage = foe.damage_to(self_);
+  if (!tracks(enemy) || damage == 0 || holds(status, enemy)) return false;
+  if (!trusts(status, enemy) || !witness_.keeps(Condition::strikes_land_once)) return true;
+  if (damage >= status.hp || judge_.foresee(enemy, tile, status.hp) != Strike::doubtful)
+    return false;
+  lose_track(status, enemy);
+  return true;
+}
+
+// Adds to `cases` those in which some of the enemies that it came near do attack it.
+void SoloRules::pay_for_lures(std::vector<Status>& cases, Tile tile) {
+  for (const UnitId enemy : field_.threats(tile)) {
+    if (!holds(cases.front(), came_near(enemy)) || holds(cases.front(), enemy)) continue;
+    const int damage = field_.unit(enemy).damage_to(self_);
+    if (self_.lord && damage >= cases.front().hp) continue;
+    const bool too_many = cases.size() >= max_cases;
+    for (std::size_t index = cases.size(); index-- > 0;) {
+      if (too_many) {
+        touch(cases[index], enemy);
+      } else if (cases[index].hp > 0) {
+        cases.push_back(cases[index]);
+        touch(cases.back(), enemy);
+        cases.back().hp -= damage;
+      }
+    }
+  }
+}
+
+void SoloRules::enemy_phase(Status& status, Tile tile, int hp_at_start) {
   absl::InlinedVector<UnitId, 4> kept_at_post;
   for (const UnitId enemy : field_.threats(tile)) {
     if (status.hp > 0 && !is_duellist(enemy) && trusts(status, enemy) &&
@@ -218,7 +268,13 @@ void SoloRules::enemy_phase(Status& status, Tile tile) {
 // Plays a trusted enemy's turn. Returns whether it struck from its post.
 bool SoloRules::suffer(Status& status, Tile tile, UnitId enemy, int hp_at_start) {
   if (scar_of(status, enemy).uses == 0) return false;
-  const int damage = field_.unit(enemy).damage_to(self_);
+  const Fighter& foe = field_.unit(enemy);
+  if (foe.turret() && witness_.keeps(Condition::decoys_draw_fire) &&
+      judge_.may_be_drawn_off(foe, foe.post, tile)) {
+    if (self_.can_hurt(foe)) lose_track(status, enemy);  // It may have met a counter.
+    return false;
+  }
+  const int damage = foe.damage_to(self_);
   switch (judge_.foresee(enemy, tile, hp_at_start)) {
     case Strike::from_post:
       strike_from_post(status, tile, enemy);
@@ -290,8 +346,10 @@ StatusId SoloRules::intern(Status& status) {
 
 // A status with a pursuer holds only near that enemy, so each enemy may have its share.
 bool SoloRules::overgrown() const {
-  return statuses_.size() - pursued_statuses_ > max_statuses ||
-         pursued_statuses_ > max_statuses * touches_.size();
+  const std::size_t tiles = std::max(field_.board().room_size(field_.room(self_.post)), 8);
+  const std::size_t limit = std::max(least_status_limit, states_for_any_room / tiles);
+  return statuses_.size() - pursued_statuses_ > limit ||
+         pursued_statuses_ > limit * touches_.size();
 }
 
 Focus SoloRules::coarser_focus() const {

@@ -12,10 +12,13 @@
 //   lost track of. On any other enemy it costs no HP. An attack off an enemy's post needs no
 //   record, since that enemy was loose or touched before.
 // - The enemy phase. The unit touches every anchored enemy that could reach it from its post,
-//   whether or not that one comes. It is hurt only by strikes that are certain (strikes.hpp). A
-//   trusted enemy has no other target, as any would have touched it. It keeps its post if it
-//   strikes from there; or if it is not chasing and did not attack, which is known when it is out
-//   of reach or when its strike would have been fatal. Otherwise it is lost track of.
+//   whether or not that one comes; but for one at stake whose strike is in doubt and would hurt,
+//   both cases are kept, and the touch costs a strike. Beyond that it is hurt only by strikes that
+//   are certain (strikes.hpp). A trusted enemy attacks no other unit, as that would be a touch; a
+//   turret may, and is asked. It keeps its post if it strikes from there; or if it is not chasing
+//   and did not attack, which is known when it is out of reach or when its strike would have been
+//   fatal. Otherwise it is lost track of.
+// - Strays. An enemy is *stirred* if a touch may leave it alive and off its post (margin.hpp).
 // - Healing. A unit that a healer may reach is given full HP before and after its action.
 //
 // The Lord does not touch an enemy in a combat that kills her, since the game ends there. Other
@@ -60,8 +63,10 @@ struct Status {
   int uses = 0;
   Margin margin;
   Pursuer pursuer;
-  absl::InlinedVector<Scar, 2> scars;      // Sorted by enemy.
-  absl::InlinedVector<UnitId, 4> touched;  // Sorted; only enemies that are at stake.
+  absl::InlinedVector<Scar, 2> scars;  // Sorted by enemy.
+  // Sorted. The enemies at stake that it has touched, and the complement (~) of those that it has
+  // stood in reach of. The latter tie where it stands to its options even if no enemy came.
+  absl::InlinedVector<UnitId, 4> touched;
 
   friend bool operator==(const Status&, const Status&) = default;
   template <class Hash>
@@ -120,7 +125,9 @@ class SoloRules {
   Approach approach_to(UnitId enemy);
 
   void lure(Status& status, Tile tile);
-  void enemy_phase(Status& status, Tile tile);
+  bool lure_has_price(Status& status, Tile tile, UnitId enemy);
+  void pay_for_lures(std::vector<Status>& cases, Tile tile);
+  void enemy_phase(Status& status, Tile tile, int hp_at_start);
   bool suffer(Status& status, Tile tile, UnitId enemy, int hp_at_start);
   void strike_from_post(Status& status, Tile tile, UnitId enemy);
 

@@ -58,13 +58,14 @@ bool StrikeJudge::occupier_kills(const Aim& aim, const Fighter& occupier, Tile a
          !may_be_drawn_off(occupier, attack_tile);
 }
 
-bool StrikeJudge::may_be_drawn_off(const Fighter& striker, Tile start) {
+bool StrikeJudge::may_be_drawn_off(const Fighter& striker, Tile start, Tile taken) {
   if (field_.unit(witness_.self()).prime_target) return false;
   walker_.reach(start, striker.mov, detours_);
   bool found = false;
   for (const Tile detour : detours_) {
-    walker_.for_each_in_range(detour, striker.range,
-                              [&](Tile tile) { found = found || witness_.decoy_may_stand(tile); });
+    walker_.for_each_in_range(detour, striker.range, [&](Tile tile) {
+      found = found || (tile != taken && witness_.decoy_may_stand(tile, striker));
+    });
   }
   return found;
 }

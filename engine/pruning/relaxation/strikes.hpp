@@ -45,8 +45,8 @@ class StrikeJudge {
 
   Approach lords_approach(UnitId enemy);
 
-  // Whether a striker on `start` may reach a better target.
-  bool may_be_drawn_off(const Fighter& striker, Tile start);
+  // Whether a striker on `start` may reach a better target than the unit, which holds `taken`.
+  bool may_be_drawn_off(const Fighter& striker, Tile start, Tile taken = no_tile);
 
  private:
   struct Aim {

@@ -34,7 +34,8 @@ class Exploration {
       }
       layer = std::exchange(next_layer, {});
     }
-    return true;
+    options_ = maximal_touches();
+    return options_.size() <= max_options;
   }
 
   [[nodiscard]] const SoloRules& rules() const { return rules_; }
@@ -42,15 +43,14 @@ class Exploration {
   [[nodiscard]] std::optional<Rounds> rounds_to_goal() const { return rounds_to_goal_; }
 
   [[nodiscard]] Repertoire repertoire() const {
-    const Options options = maximal_touches();
-    Repertoire found{.option_count = static_cast<int>(options.size())};
+    Repertoire found{.option_count = static_cast<int>(options_.size())};
     for (const UnitId enemy : rules_.touches()) {
-      const OptionMask mask = rules_.tracks(enemy) ? mask_of(options, {&enemy, 1}) : every_option;
+      const OptionMask mask = rules_.tracks(enemy) ? mask_of({&enemy, 1}) : every_option;
       if (mask != 0) found.touches.push_back({enemy, mask});
     }
     std::vector<OptionMask> masks(rules_.status_count());
     for (StatusId id = 0; id < std::ssize(masks); ++id) {
-      masks[id] = mask_of(options, rules_.status(id).touched);
+      masks[id] = mask_of(rules_.status(id).touched);
     }
     found.stands.reserve(ends_.size());
     for (const auto& [tile, status] : ends_) found.stands.push_back({tile, masks[status]});
@@ -96,12 +96,12 @@ class Exploration {
   }
 
   // The options that hold all these enemies.
-  static OptionMask mask_of(const Options& options, std::span<const UnitId> enemies) {
+  [[nodiscard]] OptionMask mask_of(std::span<const UnitId> enemies) const {
     OptionMask mask = 0;
-    for (std::size_t index = 0; index < options.size(); ++index) {
-      mask |= OptionMask{std::ranges::includes(options[index], enemies)} << index;
+    for (std::size_t index = 0; index < options_.size(); ++index) {
+      mask |= OptionMask{std::ranges::includes(options_[index], enemies)} << index;
     }
-    return std::popcount(mask) == std::ssize(options) ? every_option : mask;
+    return std::popcount(mask) == std::ssize(options_) ? every_option : mask;
   }
 
   static void merge_repeats(std::vector<Mark>& marks) {
@@ -120,6 +120,7 @@ class Exploration {
   Lease lease_;
   absl::flat_hash_set<Spot> arrivals_;  // after a move
   absl::flat_hash_set<Spot> ends_;      // after a round, dead or alive
+  Options options_;
   std::optional<Rounds> rounds_to_goal_;
   std::vector<Tile> tiles_;
   std::vector<StatusId> outcomes_;

@@ -30,9 +30,8 @@ class Workers {
       for (std::size_t index = 0; index < count; ++index) visit(index);
       return;
     }
-    tbb::task_arena(std::min(static_cast<int>(threads_), tbb::info::default_concurrency())).execute([&] {
-      tbb::parallel_for(std::size_t{0}, count, visit);
-    });
+    tbb::task_arena(std::min(static_cast<int>(threads_), tbb::info::default_concurrency()))
+        .execute([&] { tbb::parallel_for(std::size_t{0}, count, visit); });
   }
 
  private:
