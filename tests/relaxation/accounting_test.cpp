@@ -105,7 +105,8 @@ BOOST_AUTO_TEST_CASE(a_plan_keeps_to_the_round_limit) {
 }
 
 BOOST_AUTO_TEST_CASE(a_wrong_first_round_is_a_dead_end) {
-  const Stage stage = reductions::sat::reduce(reductions::parse_dimacs("p cnf 1 1\n1 0\n").formula).stage;
+  const Stage stage =
+      reductions::sat::reduce(reductions::parse_dimacs("p cnf 1 1\n1 0\n").formula).stage;
   const Board board(stage.map);
   Game game(stage, board);
   BOOST_TEST(!pruning::is_dead_end(stage, board, game.position(), std::nullopt, Budget()));
@@ -137,7 +138,8 @@ BOOST_AUTO_TEST_CASE(the_outside_sat_stages_are_decided, NEEDS_SHARED) {
 BOOST_AUTO_TEST_CASE(the_outside_mutants_are_decided, NEEDS_SHARED) {
   int newly_decided = 0;
   for (const Row& row : read_tsv(shared_path("stages/mutants/expected.tsv"))) {
-    const std::string verdict = verdict_of(load_stage(shared_path("stages/mutants/" + row.at("file"))));
+    const std::string verdict =
+        verdict_of(load_stage(shared_path("stages/mutants/" + row.at("file"))));
     if (row.at("verdict") == "?") {
       newly_decided += int{verdict == "win" || verdict == "loss"};
     } else {

@@ -59,8 +59,9 @@ class Audit {
     using Verdict = pruning::Accounting::Verdict;
     stage.rounds = limit;
     const pruning::Accounting result = pruning::account(stage, limit, {}, budget_);
-    const bool wrong = (result.verdict == Verdict::win && !replay(stage, result.plan).won()) ||
-                       (fewest && (result.verdict == Verdict::loss || result.lower_bound > *fewest));
+    const bool wrong =
+        (result.verdict == Verdict::win && !replay(stage, result.plan).won()) ||
+        (fewest && (result.verdict == Verdict::loss || result.lower_bound > *fewest));
     if (wrong) BOOST_FAIL("a wrong result for\n" << format_stage(stage));
     wins_ += int{result.verdict == Verdict::win};
     losses_ += int{result.verdict == Verdict::loss && !limit};
@@ -114,7 +115,8 @@ BOOST_AUTO_TEST_CASE(audit_of_mutated_gadgets) {
     stage = with_changes(with_one_change(scrambled(stage, random), random), random);
     const pruning::Accounting result = pruning::account(stage, std::nullopt, {}, Budget());
     if (result.verdict != pruning::Accounting::Verdict::loss) continue;
-    const Verdict verdict = solve(stage, {.plain = true}, Budget({.memory_bytes = 1 << 26})).verdict;
+    const Verdict verdict =
+        solve(stage, {.plain = true}, Budget({.memory_bytes = 1 << 26})).verdict;
     if (verdict == Verdict::win) BOOST_FAIL("a wrong loss for\n" << format_stage(stage));
     confirmed += int{verdict == Verdict::loss};
   }

@@ -11,8 +11,8 @@ BOOST_AUTO_TEST_CASE(each_condition_prevents_a_wrong_loss) {
   for (const ConditionSample& sample : condition_samples()) {
     BOOST_TEST_CONTEXT(sample.name) {
       const auto called_lost = [&](pruning::relaxation::Waivers waivers) {
-        return pruning::account(sample.stage, std::nullopt, {.waivers = waivers}, Budget()).verdict ==
-               pruning::Accounting::Verdict::loss;
+        return pruning::account(sample.stage, std::nullopt, {.waivers = waivers}, Budget())
+                   .verdict == pruning::Accounting::Verdict::loss;
       };
       BOOST_TEST(plain_search(sample.stage)->fewest_rounds.has_value());
       BOOST_TEST(!called_lost({}));

@@ -109,6 +109,7 @@ class Planner {
     Position deserted = game_.position();
     for (const UnitId player : field_.players()) deserted[player] = {};
     std::vector<std::pair<UnitId, UnitState>> everyone;
+    everyone.reserve(deserted.size());
     for (UnitId id = 0; id < std::ssize(deserted); ++id) everyone.emplace_back(id, deserted[id]);
     Workers<Game> workers(budget_.threads(), [&] {
       Game game(lone_stage_, field_.board());
