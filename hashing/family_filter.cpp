@@ -18,10 +18,19 @@ void FamilyFilter::begin_wave(std::uint64_t parents) {
 void FamilyFilter::continue_wave(std::uint64_t parents) {
   if (parents < fewest_parents) return;
   const std::uint64_t needed = estimate_filled() + parents / parents_a_family;
-  // Growing forgets, so it is done seldom, and most generously while that is cheap.
-  constexpr std::uint64_t cheap_entries = 1 << 18;
-  if (4 * needed > 3 * capacity_)
-    forget(std::max(3 * needed, std::min(32 * needed, cheap_entries)));
+  if (4 * needed <= 3 * capacity_) return;
+  // One thread does the carrying over, so a large filter starts afresh.
+  constexpr std::size_t most_carried = 1 << 18;
+  if (capacity_ == 0 || capacity_ > most_carried) return forget(3 * needed);
+
+  FamilyFilter larger(words_, charge_.budget());
+  larger.forget(3 * needed);
+  for (std::size_t index = 0; index < capacity_ + window; ++index) {
+    const Word* const old = entry_at(index);
+    if (is_current(old[0])) larger.unseen(old + 2, old[0] >> 32, old[1]);
+  }
+  if (larger.capacity_ <= capacity_) return forget(capacity_);
+  *this = std::move(larger);
 }
 
 void FamilyFilter::forget(std::uint64_t capacity) {
@@ -47,7 +56,7 @@ std::uint64_t FamilyFilter::estimate_filled() const {
   const std::size_t sample = std::min<std::size_t>(capacity_, 256);
   std::uint64_t filled = 0;
   for (std::size_t index = 0; index < sample; ++index) {
-    filled += is_current(pages_.as<Word>()[index * (2 + words_)]) ? 1 : 0;
+    filled += is_current(*entry_at(index)) ? 1 : 0;
   }
   return sample == 0 ? 0 : filled * capacity_ / sample;
 }

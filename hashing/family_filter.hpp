@@ -18,7 +18,7 @@ class FamilyFilter {
   FamilyFilter(std::size_t words, const Budget& budget) : words_(words), charge_(budget) {}
 
   // Both make room for the families of so many parents, if memory is plentiful, and need that no
-  // thread is in `unseen`. The first forgets everything; the second, only if it lacks the room.
+  // thread is in `unseen`. The first forgets everything; the second keeps what it can.
   void begin_wave(std::uint64_t parents);
   void continue_wave(std::uint64_t parents);
 
@@ -28,7 +28,7 @@ class FamilyFilter {
     const Word ready = Word{family} << 32 | wave_ << 1 | 1;
     const std::size_t home = scale(hash_key(stem, words_) + hash_word(family), capacity_);
     for (std::size_t index = home; index < home + window; ++index) {
-      Word* const entry = pages_.as<Word>() + index * (2 + words_);
+      Word* const entry = entry_at(index);
       const std::atomic_ref header(entry[0]);
       Word found = header.load(std::memory_order_acquire);
       if (found == ready && equal_keys(entry + 2, stem, words_)) {
@@ -50,6 +50,9 @@ class FamilyFilter {
  private:
   static constexpr std::size_t window = 6;
 
+  [[nodiscard]] Word* entry_at(std::size_t index) const {
+    return pages_.as<Word>() + index * (2 + words_);
+  }
   void forget(std::uint64_t capacity);
   [[nodiscard]] std::uint64_t estimate_filled() const;
   [[nodiscard]] bool is_current(Word header) const {

@@ -16,7 +16,8 @@ Outcome EnemyPhase::play(Word* key) {
   rules_->layout.closed().clear(key);
   for (const UnitId id : rules_->cast.movers) put_on(key, id);
   Outcome outcome = Outcome::open;
-  for (const UnitId id : call_up_locals(key)) {
+  const Cast& cast = rules_->cast;
+  for (const UnitId id : cast.local_enemies.empty() ? cast.regulars : call_up_locals(key)) {
     if (spots_[id] != no_spot) outcome = take_turn(key, id);
     if (outcome != Outcome::open) break;
   }
@@ -30,7 +31,6 @@ Outcome EnemyPhase::play(Word* key) {
 // Returns all who take a turn, in file order.
 std::span<const UnitId> EnemyPhase::call_up_locals(const Word* key) {
   const Cast& cast = rules_->cast;
-  if (cast.local_enemies.empty()) return cast.regulars;
   locals_.clear();
   for (const UnitId id : cast.party) {
     if (spots_[id] == no_spot) continue;
@@ -44,7 +44,7 @@ std::span<const UnitId> EnemyPhase::call_up_locals(const Word* key) {
   return turns_;
 }
 
-inline Outcome EnemyPhase::take_turn(Word* key, UnitId id) {
+[[gnu::always_inline]] inline Outcome EnemyPhase::take_turn(Word* key, UnitId id) {
   const Piece& enemy = pieces_[id];
   const Spot at = spots_[id];
   if (enemy.armed(key)) {
@@ -67,7 +67,7 @@ inline Outcome EnemyPhase::take_turn(Word* key, UnitId id) {
   return Outcome::open;
 }
 
-Outcome EnemyPhase::attack(Word* key, UnitId id, Spot from, UnitId target) {
+inline Outcome EnemyPhase::attack(Word* key, UnitId id, Spot from, UnitId target) {
   move(key, id, from);
   const int gap = rules_->layout.terrain().distance(from, spots_[target]);
   const Outcome outcome = rules_->fight(key, pieces_[id], pieces_[target], gap);
@@ -79,13 +79,11 @@ Outcome EnemyPhase::attack(Word* key, UnitId id, Spot from, UnitId target) {
 
 inline void EnemyPhase::put_on(const Word* key, UnitId id) {
   const Piece& piece = pieces_[id];
-  spots_[id] = piece.alive(key) ? piece.spot(key) : no_spot;
-  if (spots_[id] != no_spot) occupancy_.put(spots_[id], piece.is_player);
+  const Spot spot = spots_[id] = piece.spot(key) | (piece.alive(key) ? 0 : no_spot);
+  occupancy_.put(spot, piece.is_player);
 }
 
-inline void EnemyPhase::take_off(UnitId id) {
-  if (spots_[id] != no_spot) occupancy_.take(std::exchange(spots_[id], no_spot));
-}
+inline void EnemyPhase::take_off(UnitId id) { occupancy_.take(std::exchange(spots_[id], no_spot)); }
 
 inline void EnemyPhase::move(Word* key, UnitId id, Spot to) {
   occupancy_.take(std::exchange(spots_[id], to));

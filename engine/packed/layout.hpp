@@ -56,7 +56,7 @@ struct Piece {
   std::span<const UnitId> targets;  // of an enemy, best first: whom it may attack
   std::span<const UnitId> quarry;   // and whom it may chase
 
-  [[nodiscard]] bool alive(const Word* key) const { return !mortal || hp.any(key); }
+  [[nodiscard]] bool alive(const Word* key) const { return !mortal | hp.any(key); }
   [[nodiscard]] Spot spot(const Word* key) const {
     return first_spot + static_cast<int>(place.get(key));
   }
@@ -68,7 +68,7 @@ struct Piece {
     return !heal_range.empty() && (!staff.exists() || staff.any(key));
   }
   // It stands on one spot for the whole game.
-  [[nodiscard]] bool is_fixture() const { return steps == 0 && !mortal; }
+  [[nodiscard]] bool is_fixture() const { return (steps == 0) & !mortal; }
   // No action of its own touches a tile or a unit farther away than this.
   [[nodiscard]] int span() const { return steps + std::max(range.max, heal_range.max); }
 

@@ -5,8 +5,8 @@
 namespace seize::packed {
 
 Occupancy::Occupancy(const Layout& layout)
-    : terrain_(&layout.terrain()), cells_(terrain_->spot_count() + 1) {
-  cells_[terrain_->wall()] = flooded;
+    : terrain_(&layout.terrain()), cells_(terrain_->spot_count() + 2) {
+  cells_[terrain_->wall() + 1] = flooded;
   double longest_flood = 0;
   for (const Piece& piece : layout.pieces()) {
     if (piece.is_fixture()) put(piece.first_spot, piece.is_player);
@@ -19,7 +19,7 @@ Occupancy::Occupancy(const Layout& layout)
 
 // No branch depends on a cell: each neighbour is written to the queue, and kept by moving the tail.
 std::span<const Spot> Occupancy::flood(Spot from, int steps, Cell no_entry, Cell no_stop) {
-  Cell* const cells = cells_.data();
+  Cell* const cells = cells_.data() + 1;
   Spot* const first = queue_.data();
   Spot* tail = first;
   *tail++ = from;

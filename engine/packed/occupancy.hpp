@@ -15,11 +15,12 @@ class Occupancy {
  public:
   explicit Occupancy(const Layout& layout);
 
-  [[nodiscard]] bool is_free(Spot spot) const { return (cells_[spot] & (player | enemy)) == 0; }
-  [[nodiscard]] bool holds_player(Spot spot) const { return (cells_[spot] & player) != 0; }
+  [[nodiscard]] bool is_free(Spot spot) const { return (cells_[spot + 1] & (player | enemy)) == 0; }
+  [[nodiscard]] bool holds_player(Spot spot) const { return (cells_[spot + 1] & player) != 0; }
 
-  void put(Spot spot, bool is_player) { cells_[spot] = is_player ? player : enemy; }
-  void take(Spot spot) { cells_[spot] = 0; }
+  // Both take no_spot too, so that the dead need no branch.
+  void put(Spot spot, bool is_player) { cells_[spot + 1] = is_player ? player : enemy; }
+  void take(Spot spot) { cells_[spot + 1] = 0; }
 
   // Where a unit at `from` may end a move, in the order of the paths there. Valid until the next
   // call.
@@ -41,7 +42,7 @@ class Occupancy {
   std::span<const Spot> flood(Spot from, int steps, Cell no_entry, Cell no_stop);
 
   const Terrain* terrain_;
-  std::vector<Cell> cells_;  // by spot
+  std::vector<Cell> cells_;  // by spot, after one for no_spot
   std::vector<Spot> queue_;
 };
 

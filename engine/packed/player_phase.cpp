@@ -7,6 +7,10 @@ PlayerPhase::PlayerPhase(const Rulebook& rules, Ordering ordering)
       ordering_(ordering),
       reach_(rules.layout),
       rings_(rules.layout.terrain()),
+      allies_(rules.cast.party.size()),
+      enemies_(rules.cast.regulars.size()),
+      blockers_(rules.cast.regulars.size()),
+      waiting_(rules.cast.party.size()),
       base_(rules.layout.words()),
       scratch_(rules.layout.words()) {}
 
@@ -15,25 +19,26 @@ void PlayerPhase::set_up(const Word* key) {
   blockers_.clear();
   for (const UnitId id : rules_->cast.regulars) {
     const Piece& piece = layout().piece(id);
-    if (!piece.alive(key)) continue;
-    enemies_.push_back({id, piece.spot(key)});
-    if (!piece.is_fixture()) blockers_.push_back(piece.spot(key));
+    const bool alive = piece.alive(key);
+    const Spot spot = piece.spot(key);
+    enemies_.add_if(alive, {id, spot});
+    blockers_.add_if(alive & !piece.is_fixture(), spot);
   }
   allies_.clear();
   waiting_.clear();
   for (const UnitId id : rules_->cast.party) {
     const Piece& piece = layout().piece(id);
-    if (!piece.alive(key)) continue;
+    const bool alive = piece.alive(key);
     const Standing ally{id, piece.spot(key)};
-    allies_.push_back(ally);
-    if (!piece.acted.any(key)) waiting_.push_back(ally);
+    allies_.add_if(alive, ally);
+    waiting_.add_if(alive & !piece.acted.any(key), ally);
   }
   offered_ = waiting_.size();
   if (ordering_ == Ordering::linked_units && offered_ > 1) link_waiting_units();
 }
 
 void PlayerPhase::find_ends(Standing actor, const Piece& piece) {
-  ends_ = reach_.of(actor.spot, piece.steps, blockers_);
+  ends_ = reach_.of(actor.spot, piece.steps, {blockers_.begin(), blockers_.end()});
   for (const Standing ally : allies_) {
     if (ally.id != actor.id) drop_end(ally.spot);
   }

@@ -15,6 +15,7 @@
 #include "engine/packed/reach.hpp"
 #include "engine/packed/rings.hpp"
 #include "engine/packed/rulebook.hpp"
+#include "engine/packed/short_list.hpp"
 
 namespace seize::packed {
 
@@ -99,7 +100,7 @@ class PlayerPhase {
     piece.place.clear(base);
 
     find_ends(actor, piece);
-    if (actor.id == rules_->lord && rules_->throne >= 0 && drop_end(rules_->throne)) {
+    if (actor.id == rules_->lord && rules_->throne != no_spot && drop_end(rules_->throne)) {
       out.win({actor.id, terrain().point(rules_->throne)});
     }
     if (piece.armed(key)) attack(key, actor, out);
@@ -195,13 +196,13 @@ class PlayerPhase {
   Ordering ordering_;
   Reach reach_;
   Rings rings_;
-  std::vector<Standing> allies_;   // the living members of the party
-  std::vector<Standing> enemies_;  // the living regulars
-  std::vector<Spot> blockers_;     // of those, the spots of all but the fixtures
-  std::span<Patch> ends_;          // where the actor may end its move
-  std::vector<Standing> waiting_;  // the members of the party who are yet to act
-  std::size_t offered_ = 0;        // how many of them, from the front, may act next
-  std::vector<Word> base_;         // the key with the actor marked as done and its place blank
+  ShortList<Standing> allies_;   // the living members of the party
+  ShortList<Standing> enemies_;  // the living regulars
+  ShortList<Spot> blockers_;     // of those, the spots of all but the fixtures
+  std::span<Patch> ends_;        // where the actor may end its move
+  ShortList<Standing> waiting_;  // the members of the party who are yet to act
+  std::size_t offered_ = 0;      // how many of them, from the front, may act next
+  std::vector<Word> base_;       // the key with the actor marked as done and its place blank
   std::vector<Word> scratch_;
 };
 

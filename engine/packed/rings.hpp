@@ -27,7 +27,7 @@ class Rings {
 
  private:
   struct Entry {
-    Spot centre = -1;
+    Spot centre = no_spot;
     int chunk = 0;
     Range range;
     Word bits = 0;

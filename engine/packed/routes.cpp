@@ -6,8 +6,6 @@
 namespace seize::packed {
 namespace {
 
-constexpr int longest_ranked_range = 4;
-
 Spot flood_to_range(const Terrain& terrain, const Piece& enemy, Spot from, Spot target,
                     Occupancy& occupancy) {
   for (const Spot end : occupancy.destinations(from, enemy.steps, false)) {
@@ -22,16 +20,16 @@ Spot flood_to_range(const Terrain& terrain, const Piece& enemy, Spot from, Spot 
 // range crosses no player unit, it is the first legal one; and if there is none, no legal one
 // exists.
 Spot Routes::approach(const Piece& enemy, Spot from, Spot target, Occupancy& occupancy) {
-  if (enemy.steps > Ball::most_steps || enemy.range.max > longest_ranked_range) {
+  if (enemy.steps > Ball::most_steps || enemy.range.max > Ball::longest_range) {
     return flood_to_range(*terrain_, enemy, from, target, occupancy);
   }
   const Ball& near = ball(from, enemy.steps);
   const Point gap = terrain_->point(target) - terrain_->point(from);
   int best = Ball::outside;
   Terrain::for_each_offset(enemy.range, [&](Point offset) {
-    if (distance(gap + offset, {}) > enemy.steps) return;
     const int rank = near.ranks[Ball::cell(gap + offset)];
-    if (rank < best && (rank == 0 || occupancy.is_free(near.spots[rank]))) best = rank;
+    const bool may_end = (rank == 0) | occupancy.is_free(near.spots[rank]);
+    best = std::min(best, may_end ? rank : Ball::outside);
   });
   if (best == Ball::outside) return no_spot;
   for (int rank = near.parents[best]; rank > 0; rank = near.parents[rank]) {
@@ -57,6 +55,7 @@ const Routes::Ball& Routes::ball(Spot centre, int steps) {
 
 void Routes::fill(Ball& ball) const {
   ball.ranks.fill(Ball::outside);
+  ball.spots[Ball::outside] = no_spot;
   int size = 0;
   const auto enter = [&](Spot spot, int parent) {
     if (spot == terrain_->wall()) return;

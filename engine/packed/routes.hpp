@@ -9,8 +9,6 @@
 
 namespace seize::packed {
 
-inline constexpr Spot no_spot = -1;
-
 class Routes {
  public:
   explicit Routes(const Terrain& terrain) : terrain_(&terrain) {}
@@ -18,7 +16,8 @@ class Routes {
   Routes(const Routes& other) : Routes(*other.terrain_) {}
   Routes& operator=(const Routes&) = delete;
 
-  // The end of the first legal path that has `target` in range, or no_spot.
+  // The end of the first legal path that has `target` in range, or no_spot. The target is no
+  // farther than the enemy's steps plus its range.
   [[nodiscard]] Spot approach(const Piece& enemy, Spot from, Spot target, Occupancy& occupancy);
   // Where it stops when it follows the first path to `target`, which holds a player unit.
   [[nodiscard]] Spot chase(const Piece& enemy, Spot from, Spot target, const Occupancy& occupancy);
@@ -28,18 +27,20 @@ class Routes {
   // paths.
   struct Ball {
     static constexpr int most_steps = 10;
-    static constexpr int side = 2 * most_steps + 1;
+    static constexpr int longest_range = 3;
+    static constexpr int radius = most_steps + 2 * longest_range;  // all in range of a target
+    static constexpr int side = 2 * radius + 1;
     static constexpr std::uint8_t outside = 255;
 
     static constexpr int cell(Point offset) {
-      return (offset.y + most_steps) * side + offset.x + most_steps;
+      return (offset.y + radius) * side + offset.x + radius;
     }
 
     Spot centre = no_spot;
     int steps = 0;
     std::array<std::uint8_t, std::size_t{side} * side> ranks;  // by cell
     std::array<std::uint8_t, outside> parents;                 // these two by rank
-    std::array<Spot, outside> spots;
+    std::array<Spot, outside + 1> spots;
   };
 
   // The beginning of the first path between two spots, two bits a step.

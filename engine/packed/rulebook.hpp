@@ -13,7 +13,7 @@ class Rulebook {
   Layout layout;
   Cast cast;
   UnitId lord;
-  Spot throne = -1;  // -1 unless the Lord wins there
+  Spot throne = no_spot;  // unless the Lord wins there
 
   // A strike and perhaps a counter, between units `gap` apart. The key means nothing afterwards
   // unless the game stays open.

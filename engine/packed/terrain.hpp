@@ -11,6 +11,7 @@ namespace seize::packed {
 
 // A tile in this numbering.
 using Spot = int;
+inline constexpr Spot no_spot = -1;
 
 class Terrain {
  public:
