@@ -17,6 +17,9 @@ constexpr std::uint64_t crowded_load(std::size_t capacity) { return capacity / 1
 }  // namespace
 
 struct SlotArray::Move {
+  explicit Move(Charge held) : overlap(std::move(held)) {}
+
+  Charge overlap;
   Pages pages;
   std::size_t capacity = 0;
   std::size_t piece_slots = 0;
@@ -69,8 +72,10 @@ void SlotArray::allow(std::uint64_t entries) {
 }
 
 // Leaves a quarter of the free memory for the lists that fill along with a table.
-std::size_t SlotArray::affordable(std::size_t capacity) const {
-  const std::uint64_t spare_slots = charge_.budget().available_bytes() / 4 * 3 / slot_bytes_;
+std::size_t SlotArray::affordable(std::size_t capacity, std::uint64_t held_back) const {
+  const std::uint64_t available = charge_.budget().available_bytes();
+  const std::uint64_t spare_slots =
+      (available - std::min(available, std::max(held_back, available / 4))) / slot_bytes_;
   return std::min<std::uint64_t>(capacity, capacity_ + spare_slots / 64 * 64);
 }
 
@@ -87,16 +92,17 @@ void SlotArray::grow(std::uint64_t generation) {
 }
 
 void SlotArray::begin_growth() {
-  const std::size_t capacity = affordable(2 * capacity_);
+  // Old pieces stay until they are moved, and each worker may be moving one.
+  const std::size_t overlap = std::min(pages_.bytes(), workers_.size() * huge_page_bytes);
+  const std::size_t capacity = affordable(2 * capacity_, overlap);
   if (capacity < capacity_ + capacity_ / 4) {
     if (allowed_ >= crowded_load(capacity_)) throw MemoryExhausted();
     return allow(crowded_load(capacity_));
   }
-  auto move = std::make_shared<Move>();
+  auto move = std::make_shared<Move>(Charge(charge_.budget(), overlap));
   move->pages = Pages(capacity * slot_bytes_);
   move->capacity = capacity;
-  const std::size_t share = std::bit_floor(pages_.bytes() / (8 * workers_.size()));
-  move->piece_slots = std::clamp<std::size_t>(share, 1 << 16, huge_page_bytes) / slot_bytes_;
+  move->piece_slots = (pages_.bytes() > overlap ? huge_page_bytes : 1 << 16) / slot_bytes_;
   move->pieces = (capacity_ + move->piece_slots - 1) / move->piece_slots;
   charge_.set(move->pages.bytes());
 
@@ -133,7 +139,7 @@ std::uint64_t SlotArray::filled() const {
 }
 
 void SlotArray::reset(std::uint64_t expected) {
-  const std::size_t wanted = std::max(least_slots, affordable(std::bit_ceil(2 * expected)));
+  const std::size_t wanted = std::max(least_slots, affordable(std::bit_ceil(2 * expected), 0));
   const bool fits = capacity_ >= wanted && capacity_ <= 4 * wanted && expected > 0;
   if ((fits || capacity_ == wanted) && pages_.bytes() < huge_page_bytes) {
     if (filled() > 0) std::memset(pages_.as<void>(), 0, pages_.bytes());

@@ -69,7 +69,7 @@ class SlotArray {
   void begin_growth();
   void help(Move& move);
   void allow(std::uint64_t entries);
-  [[nodiscard]] std::size_t affordable(std::size_t capacity) const;
+  [[nodiscard]] std::size_t affordable(std::size_t capacity, std::uint64_t held_back) const;
 
   std::size_t slot_bytes_;
   Mover mover_;
