@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <optional>
+#include <utility>
 
 #include "bench/suite/comparison.hpp"
 #include "bench/suite/runner.hpp"
@@ -39,6 +40,7 @@ std::vector<Case> select_cases(const Arguments& arguments) {
   };
   const auto patterns = split(arguments.text("--cases"), ',');
   for (const std::string_view pattern : patterns) {
+    if (trim(pattern).empty()) throw UserError("--cases needs names, such as stage/wide,table");
     if (std::ranges::any_of(cases, [&](const Case& c) { return matches(c, pattern); })) continue;
     throw UserError("no case starts with " + quote(pattern) + "; --list names them");
   }
@@ -57,12 +59,6 @@ double median(std::vector<double> values) {
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
-// Each of these gives a case's entry in the JSON and its line of text.
-struct Entry {
-  Json json;
-  std::string text;
-};
-
 // Some programs time a peer themselves.
 std::string printed_ratios(const Json& output) {
   std::string text;
@@ -75,7 +71,9 @@ std::string printed_ratios(const Json& output) {
   return text;
 }
 
-Entry measure_case(const Case& timed, const Arguments& arguments, const Json& earlier) {
+// This and compare_case add to the case's entry in the JSON, and give its line of text.
+std::string measure_case(const Case& timed, const Arguments& arguments, const Json& earlier,
+                         Json& entry) {
   const std::string& build = arguments.text("BUILD");
   Runner runner(timed, build);
   std::vector<double> seconds;
@@ -85,22 +83,22 @@ Entry measure_case(const Case& timed, const Arguments& arguments, const Json& ea
     reported_seconds.push_back(runner.output().value("seconds", seconds.back()));
   }
   const auto [least, most] = std::ranges::minmax(seconds);
-  Entry entry{{{"seconds", median(seconds)},
-               {"runs", seconds},
-               {"reported_seconds", median(reported_seconds)},
-               {"output", runner.output()}},
-              fmt::format("{:9.3g} s  ({:.3g} to {:.3g})", median(seconds), least, most)};
+  entry.update({{"seconds", median(seconds)},
+                {"runs", seconds},
+                {"reported_seconds", median(reported_seconds)},
+                {"output", runner.output()}});
+  std::string text = fmt::format("{:9.3g} s  ({:.3g} to {:.3g})", median(seconds), least, most);
   for (const Json& ours : earlier) {
     if (ours["name"] != timed.peer_of || !ours.contains("reported_seconds")) continue;
     const double ratio = median(reported_seconds) / ours["reported_seconds"].get<double>();
-    entry.json.update({{"peer_of", timed.peer_of}, {"ratio", ratio}});
-    entry.text += fmt::format("  {:.1f}x the time of {}", ratio, timed.peer_of);
+    entry.update({{"peer_of", timed.peer_of}, {"ratio", ratio}});
+    text += fmt::format("  {:.1f}x the time of {}", ratio, timed.peer_of);
   }
-  entry.text += printed_ratios(entry.json["output"]);
-  return entry;
+  return text + printed_ratios(entry["output"]);
 }
 
-Entry compare_case(const Case& timed, const Arguments& arguments, const Protocol& protocol) {
+std::string compare_case(const Case& timed, const Arguments& arguments, const Protocol& protocol,
+                         Json& entry) {
   const std::string& old_build = arguments.text("BUILD");
   const std::string& new_build = arguments.text("NEW");
   Runner runner(timed, old_build);
@@ -114,19 +112,26 @@ Entry compare_case(const Case& timed, const Arguments& arguments, const Protocol
   const Comparison result = compare([&] { return runner.time(old_build); },
                                     [&] { return runner.time(new_build); }, protocol);
   const auto [low, ratio, high] = result.ratio;
-  Entry entry{{{"change", to_string(result.change)},
-               {"ratio", ratio},
-               {"low", low},
-               {"high", high},
-               {"old", {{"runs", result.old_seconds}, {"states", old_states}}},
-               {"new", {{"runs", result.new_seconds}, {"states", new_states}}}},
-              fmt::format("{:9.3g} s -> {:9.3g} s  {:.3f} ({:.3f} to {:.3f})  {:2} pairs  {}",
-                          median(result.old_seconds), median(result.new_seconds), ratio, low, high,
-                          result.old_seconds.size(), to_string(result.change))};
+  entry.update({{"change", to_string(result.change)},
+                {"ratio", ratio},
+                {"low", low},
+                {"high", high},
+                {"old", {{"runs", result.old_seconds}, {"states", old_states}}},
+                {"new", {{"runs", result.new_seconds}, {"states", new_states}}}});
+  std::string text =
+      fmt::format("{:9.3g} s -> {:9.3g} s  {:.3f} ({:.3f} to {:.3f})  {:2} pairs  {}",
+                  median(result.old_seconds), median(result.new_seconds), ratio, low, high,
+                  result.old_seconds.size(), to_string(result.change));
   if (old_states != new_states) {
-    entry.text += fmt::format("; states {} -> {}", old_states.dump(), new_states.dump());
+    text += fmt::format("; states {} -> {}", old_states.dump(), new_states.dump());
   }
-  return entry;
+  return text;
+}
+
+int read_most_pairs(const Arguments& arguments) {
+  if (arguments.has("--pairs")) return arguments.integer("--pairs", Protocol().least_pairs, 10'000);
+  // Short runs are noisier, and cheap.
+  return arguments.has("--quick") ? 200 : Protocol().most_pairs;
 }
 
 Exit run_suite(const Arguments& arguments) {
@@ -139,7 +144,7 @@ Exit run_suite(const Arguments& arguments) {
   const Protocol protocol{
       .tolerance = static_cast<double>(arguments.integer("--tolerance", 0, 100)) / 100,
       .confidence = 1 - 0.01 / static_cast<double>(cases.size()),
-      .most_pairs = static_cast<int>(arguments.integer("--pairs", Protocol().least_pairs, 10'000))};
+      .most_pairs = read_most_pairs(arguments)};
   (void)arguments.integer("--runs", 1, 1000);
   std::optional<OutputFile> file;
   if (arguments.has("--output")) file.emplace(arguments.text("--output"));
@@ -155,20 +160,20 @@ Exit run_suite(const Arguments& arguments) {
   Json& entries = report["cases"] = Json::array();
   Exit status = Exit::answered;
   for (const Case& timed : cases) {
-    Entry entry;
+    Json entry{{"name", timed.name}, {"command", timed.command}, {"stage", timed.stage}};
+    std::string text;
     try {
-      entry = arguments.has("NEW") ? compare_case(timed, arguments, protocol)
-                                   : measure_case(timed, arguments, entries);
+      text = arguments.has("NEW") ? compare_case(timed, arguments, protocol, entry)
+                                  : measure_case(timed, arguments, entries, entry);
     } catch (const std::exception& error) {
-      entry = {{{"error", error.what()}}, std::string("failed: ") + error.what()};
+      entry["error"] = error.what();
+      text = std::string("failed: ") + error.what();
     }
-    if (entry.json.contains("error") ||
-        entry.json.value("change", "") == to_string(Change::slower)) {
+    if (entry.contains("error") || entry.value("change", "") == to_string(Change::slower)) {
       status = Exit::check_failed;
     }
-    entries.push_back({{"name", timed.name}, {"command", timed.command}, {"stage", timed.stage}});
-    entries.back().update(entry.json);
-    if (!arguments.has("--json")) cli::print(fmt::format("{:24}{}\n", timed.name, entry.text));
+    entries.push_back(std::move(entry));
+    if (!arguments.has("--json")) cli::print(fmt::format("{:24}{}\n", timed.name, text));
   }
 
   if (arguments.has("--json")) cli::print_json(report);
@@ -192,7 +197,7 @@ const cli::Registration suite_command({
          {"--list", "", "name the cases and stop"},
          {"--quick", "", "use small inputs, and no peers"},
          {"--runs", "N", "runs of each case with one build; peers run once", "3"},
-         {"--pairs", "N", "most pairs of runs of each case with two", "60"},
+         {"--pairs", "N", "most pairs of runs with two (default: 60, or 200 if quick)"},
          {"--tolerance", "PERCENT", "a smaller slowdown does not count", "3"},
          {.name = "--output", .value = "FILE", .help = "also write the JSON here", .letter = 'o'},
          cli::json_option()},
