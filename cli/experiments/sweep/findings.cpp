@@ -44,6 +44,21 @@ std::optional<Interval> reach(const std::optional<Growth>& growth, double limit)
   return growth->size_reaching(std::log10(limit));
 }
 
+// Fixed costs flatten the times of small runs, so the states are followed too, at the rate of the
+// last finished run. The earlier of the two forecasts is given.
+std::optional<Interval> time_reach(const Trend& seconds, const Trend& states, double limit) {
+  const auto by_time = reach(seconds.growth, limit);
+  if (!seconds.growth || !states.growth) return by_time;
+  const auto last_finished = [](const Trend& trend) {
+    const auto& seen = trend.observations;
+    return std::ranges::find(seen.rbegin(), seen.rend(), false, &Observation::lower_bound)
+        ->log_value;
+  };
+  const double states_per_second = std::pow(10, last_finished(states) - last_finished(seconds));
+  const auto by_states = reach(states.growth, limit * states_per_second);
+  return by_states && (!by_time || by_states->estimate < by_time->estimate) ? by_states : by_time;
+}
+
 // The smallest run stands for the program's own memory.
 std::optional<Interval> memory_reach(const Trend& memory, double limit_bytes) {
   if (memory.observations.empty()) return std::nullopt;
@@ -62,7 +77,7 @@ void add_variant(const Sweep& sweep, const Variant& variant, Findings& findings)
   seconds.growth = fit_excess(seconds, 0, least_fitted_seconds);
   findings.trends.insert(findings.trends.end(), {states, rounds, seconds, memory});
   findings.forecasts.push_back(
-      {variant.name(), reach(seconds.growth, findings.allotment.seconds),
+      {variant.name(), time_reach(seconds, states, findings.allotment.seconds),
        memory_reach(memory, static_cast<double>(findings.allotment.memory_bytes))});
 }
 

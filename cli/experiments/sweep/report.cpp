@@ -144,11 +144,9 @@ class Report {
   [[nodiscard]] std::string raw_section() const {
     return html_section(
         "Raw blow-up",
-        fmt::format(
-            "The game itself, with no pruning. The census counts every reachable state, for "
-            "at most {:g} s a stage. The branching is the product, over the player's units, "
-            "of the actions open to each at the start.",
-            sweep_.plan.census_seconds),
+        "The game itself, with no pruning. The census counts reachable states, in whole rounds, "
+        "for as long as --census-time allows. The branching is the product, over the player's "
+        "units, of the actions open to each at the start.",
         plot_grid(trend_chart("census_states", "Reachable states", "states") +
                   trend_chart("branching", "Branching of the first round", "joint actions") +
                   census_chart() + trend_chart("state_bits", "Size of a state", "bits")));
