@@ -77,7 +77,7 @@ class LayeredSearch {
     start.resize(format_.stride);
     return agree([&] {
              start_runner();
-             store_ = make_memory_store(format_, budget_);
+             store_ = make_memory_store(format_, options_, budget_);
              store_->offer(0, Kind::state, {start.data(), 1, format_.stride});
            }) &&
            open_layer(0);
@@ -204,8 +204,8 @@ class LayeredSearch {
     store_.reset();
     start_runner();
     is_on_disk_ = on_disk;
-    store_ =
-        on_disk ? make_disk_store(format_, options_, budget_) : make_memory_store(format_, budget_);
+    store_ = on_disk ? make_disk_store(format_, options_, budget_)
+                     : make_memory_store(format_, options_, budget_);
     LoadedLayers loaded = load_layers(*store_, format_, share, budget_);
     standing_ = std::move(loaded.standing);
     wave_ = {Kind::partial, loaded.wave_size};

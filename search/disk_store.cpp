@@ -1,5 +1,7 @@
 #include "search/disk_store.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <deque>
 
@@ -198,6 +200,9 @@ class DiskStore final : public LayerStore {
 
 std::unique_ptr<LayerStore> make_disk_store(const RecordFormat& format, const Options& options,
                                             const Budget& budget) {
+#ifdef __GLIBC__
+  ::malloc_trim(0);  // what earlier searches freed would otherwise stay resident
+#endif
   return std::make_unique<DiskStore>(format, options, budget);
 }
 

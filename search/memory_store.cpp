@@ -31,11 +31,18 @@ struct Sieve {
   Frontier frontier;
 };
 
+// A small table holds its old slots, uncharged, while it grows. A search that could go on on disk
+// must not be stopped for passing the limit in that moment.
+std::uint64_t growth_headroom(const Budget& budget) {
+  return std::min(budget.available_bytes() / 5 * 2, 8 * huge_page_bytes * budget.threads());
+}
+
 class MemoryStore final : public LayerStore {
  public:
-  MemoryStore(const RecordFormat& format, const Budget& budget)
+  MemoryStore(const RecordFormat& format, const Options& options, const Budget& budget)
       : format_(format),
         budget_(budget),
+        headroom_(budget, options.spill_directory.empty() ? 0 : growth_headroom(budget)),
         states_(format.shape.state_bits, format.stride,
                 format.linked ? Frontier::History::kept : Frontier::History::dropped, budget),
         partials_(format.shape.key_bits, format.stride, Frontier::History::dropped, budget) {}
@@ -104,6 +111,7 @@ class MemoryStore final : public LayerStore {
 
   RecordFormat format_;
   const Budget& budget_;
+  Charge headroom_;
   Sieve states_;
   Sieve partials_;
   const Frontier* wave_ = &states_.frontier;
@@ -112,8 +120,9 @@ class MemoryStore final : public LayerStore {
 
 }  // namespace
 
-std::unique_ptr<LayerStore> make_memory_store(const RecordFormat& format, const Budget& budget) {
-  return std::make_unique<MemoryStore>(format, budget);
+std::unique_ptr<LayerStore> make_memory_store(const RecordFormat& format, const Options& options,
+                                              const Budget& budget) {
+  return std::make_unique<MemoryStore>(format, options, budget);
 }
 
 }  // namespace seize::search

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "search/layer_store.hpp"
-#include "support/budget.hpp"
+#include "search/search.hpp"
 
 namespace seize::search {
 
 [[nodiscard]] std::unique_ptr<LayerStore> make_memory_store(const RecordFormat& format,
+                                                            const Options& options,
                                                             const Budget& budget);
 
 }  // namespace seize::search

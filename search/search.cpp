@@ -64,11 +64,12 @@ Result run(const Space& space, const Options& options, const Budget& budget) {
   }
   try {
     return dispatch(space, watched, budget);
+  } catch (const MemoryExhausted&) {
+    // Too little memory even to begin. Later shortages are caught where there is more to report.
   } catch (const std::bad_alloc&) {
     if (options.cluster != nullptr) throw;  // the followers may be left in mid-step
-    // Too little memory even to begin. Later shortages are caught where there is more to report.
-    return {.stop = Stop::memory_limit};
   }
+  return {.stop = Stop::memory_limit};
 }
 
 std::string_view to_string(Algorithm algorithm) {

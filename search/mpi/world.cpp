@@ -92,6 +92,7 @@ class MpiWorld final : public World {
 
   void dismiss() override {
     if (!await_order().empty()) throw std::logic_error("rank 0 began a search without this rank");
+    is_dismissed_ = false;
   }
 
   std::unique_ptr<Exchange> make_exchange(std::size_t stride, const Budget& budget,

@@ -1,0 +1,5 @@
+seize_test(cluster seize_search nlohmann_json::nlohmann_json)
+if(MPI_CXX_FOUND AND MPIEXEC_EXECUTABLE)
+  target_compile_definitions(test_cluster PRIVATE SEIZE_MPIEXEC="${MPIEXEC_EXECUTABLE}")
+endif()
+seize_subdirectories()

@@ -1,0 +1,1 @@
+seize_program(ranks_on_corpus ranks_on_corpus.cpp seize_engine seize_mpi)
