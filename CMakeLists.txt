@@ -5,8 +5,8 @@ project(
   DESCRIPTION "Exact parallel state-space search for Fire Emblem stages"
   LANGUAGES C CXX)
 
-option(SEIZE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-option(SEIZE_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(SEIZE_TESTS "Build the tests" ON)
+option(SEIZE_BENCH "Build the benchmarks" ON)
 option(SEIZE_MPI "Build the distributed search if MPI is found" ON)
 option(SEIZE_WERROR "Treat compiler warnings as errors" OFF)
 set(SEIZE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
@@ -17,12 +17,19 @@ endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
+include(cmake/version.cmake)
 
-foreach(part support hashing search engine reductions knapsack cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
+foreach(part support hashing search engine knapsack)
+  add_subdirectory(${part} EXCLUDE_FROM_ALL)
 endforeach()
+add_subdirectory(api)
+# Inside another project, as through FetchContent, only the library is wanted.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+add_subdirectory(reductions)
+add_subdirectory(cli)
 get_property(libraries GLOBAL PROPERTY SEIZE_LIBRARIES)
 target_link_libraries(seize PRIVATE ${libraries})
 
@@ -33,4 +40,4 @@ endif()
 if(SEIZE_BENCH)
   add_subdirectory(bench)
 endif()
-include(cmake/install.cmake OPTIONAL)
+include(cmake/install.cmake)

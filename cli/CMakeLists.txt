@@ -1,7 +1,7 @@
 # Commands register themselves, so their files go straight into the program.
-seize_library(cli seize_engine seize_mpi CLI11::CLI11 nlohmann_json::nlohmann_json)
+seize_library(cli seize_engine seize_knapsack seize_mpi CLI11::CLI11 nlohmann_json::nlohmann_json)
 seize_subdirectories()
 # Parsing a command line takes no time, and optimising CLI11 takes much.
 target_compile_options(seize_cli PRIVATE -O1)
-set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS
-                            SEIZE_VERSION="${PROJECT_VERSION}")
+seize_version_definitions(definitions)
+set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS "${definitions}")

@@ -13,6 +13,8 @@
 namespace seize::knapsack {
 namespace {
 
+constexpr InputLimits instance_limits{.line_bytes = 8 << 20};
+
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::any_of(words, [&](auto known) { return equals_ignoring_case(word, known); });
 }
@@ -201,7 +203,7 @@ class InstanceParser {
 std::vector<Instance> read_instances(LineReader& input) { return InstanceParser(input).parse(); }
 
 std::vector<Instance> load_instances(const std::string& path) {
-  LineReader input = LineReader::open(path);
+  LineReader input = LineReader::open(path, instance_limits);
   return read_instances(input);
 }
 

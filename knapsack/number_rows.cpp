@@ -96,7 +96,7 @@ bool NumberRows::next() {
     if (!line) return false;
     const std::string_view row = line->substr(0, line->find('#'));
     text_ = trim(row);
-    split_fields(text_, fields_);
+    if (!text_.empty()) split_fields(text_, fields_);
   }
   return true;
 }

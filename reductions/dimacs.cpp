@@ -19,18 +19,17 @@ bool starts_comment(std::string_view word) {
 }
 
 // A line's words up to any comment. Spreadsheets and people also separate them with , and ;
-std::vector<std::string_view> dimacs_words(std::string_view line, std::string& storage) {
+void split_line(std::string_view line, std::string& storage, std::vector<std::string_view>& words) {
   storage = line;
   std::replace_if(
       storage.begin(), storage.end(), [](char c) { return c == ',' || c == ';'; }, ' ');
-  std::vector<std::string_view> words;
+  words.clear();
   std::string_view rest = storage;
   for (auto word = take_word(rest); !word.empty(); word = take_word(rest)) {
     const bool names_format = words.size() == 1 && equals_ignoring_case(words.front(), "p");
     if (starts_comment(word) && !names_format) break;
     words.push_back(word);
   }
-  return words;
 }
 
 class DimacsReader {
@@ -39,13 +38,15 @@ class DimacsReader {
 
   DimacsFile read() {
     std::string storage;
+    std::vector<std::string_view> words;
     while (const auto line = input_.next()) {
-      const std::vector<std::string_view> words = dimacs_words(*line, storage);
+      split_line(*line, storage, words);
       if (!words.empty()) read_line(words);
     }
     if (header_line_ == 0) {
       throw InputError(input_.name(), title_line_, fmt::format("no header {}", header_form));
     }
+    build_clauses();
     finish_last_list();
     compare_with_header();
     return {std::move(formula_), std::move(warnings_)};
@@ -123,7 +124,7 @@ class DimacsReader {
   }
 
   void open_block(Quantifier quantifier) {
-    if (!formula_.clauses.empty()) input_.fail("a quantifier after the first clause");
+    if (!clause_numbers_.empty()) input_.fail("a quantifier after the first clause");
     if (open_ == Open::block) fail_unended("quantifier block");
     formula_.prefix.push_back({quantifier, {}});
     open_ = Open::block;
@@ -137,16 +138,23 @@ class DimacsReader {
     last_number_line_ = input_.line_number();
     formula_.variable_count = std::max(formula_.variable_count, variable_of(literal));
     if (open_ == Open::nothing) {
-      formula_.clauses.emplace_back();
       open_ = Open::clause;
       open_line_ = input_.line_number();
     }
-    if (literal == 0) {
-      open_ = Open::nothing;
-    } else if (open_ == Open::clause) {
-      formula_.clauses.back().push_back(literal);
-    } else {
+    if (open_ == Open::clause) {
+      clause_numbers_.push_back(literal);
+    } else if (literal != 0) {
       quantify(literal);
+    }
+    if (literal == 0) open_ = Open::nothing;
+  }
+
+  // Clauses take many times the room of their numbers, so they wait until the file is known to fit.
+  void build_clauses() {
+    for (auto first = clause_numbers_.begin(), end = clause_numbers_.end(); first != end;) {
+      const auto zero = std::find(first, end, 0);
+      formula_.clauses.emplace_back(first, zero);
+      first = zero == end ? end : zero + 1;
     }
   }
 
@@ -196,6 +204,7 @@ class DimacsReader {
 
   LineReader& input_;
   Formula formula_;
+  std::vector<Literal> clause_numbers_;
   std::vector<std::string> warnings_;
   std::unordered_set<int> quantified_;
   int stated_variables_ = 0;
@@ -219,7 +228,7 @@ void append_list(std::string& text, const std::vector<int>& numbers) {
 DimacsFile read_dimacs(LineReader& input) { return DimacsReader(input).read(); }
 
 DimacsFile load_dimacs(const std::string& path) {
-  LineReader input = LineReader::open(path);
+  LineReader input = LineReader::open(path, dimacs_limits);
   return read_dimacs(input);
 }
 

@@ -16,6 +16,7 @@ namespace seize::reductions {
 // Stated limits.
 inline constexpr int max_dimacs_variable = 1'000'000'000;
 inline constexpr int max_dimacs_numbers = 1 << 23;  // in all clauses and blocks, zeros included
+inline constexpr InputLimits dimacs_limits{.total_bytes = 128 << 20, .line_bytes = 8 << 20};
 
 struct DimacsFile {
   Formula formula;

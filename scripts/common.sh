@@ -29,7 +29,10 @@ missing_packages() {
 # has a compiler. There CMake names what it cannot find.
 install_packages() {
   command -v dpkg-query >/dev/null || return 0
-  [[ -n ${CONDA_PREFIX:-} && ${CXX:-} == *conda* ]] && return 0
+  if [[ -n ${CONDA_PREFIX:-} && ($(command -v c++) == "$CONDA_PREFIX"/* || ${CXX:-} == *conda*) ]]; then
+    export CMAKE_PREFIX_PATH=$CONDA_PREFIX${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
+    return 0
+  fi
   local missing as_root=()
   mapfile -t missing < <(missing_packages "$@")
   ((${#missing[@]} > 0)) || return 0

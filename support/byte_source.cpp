@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "support/error.hpp"
+#include "support/stated_size.hpp"
 
 namespace seize {
 namespace {
@@ -210,9 +211,9 @@ std::string peek(SourcePointer& source) {
 }
 
 SourcePointer decoded(SourcePointer source, const std::string& name) {
-  if (const std::string head = peek(source); head.starts_with("\x1F\x8B")) {
+  if (const std::string head = peek(source); head.starts_with(gzip_magic)) {
     source = std::make_unique<GzipDecoder>(std::move(source), name);
-  } else if (head.starts_with("\xFD\x37zXZ")) {
+  } else if (head.starts_with(xz_magic)) {
     source = std::make_unique<XzDecoder>(std::move(source), name);
   }
   if (const std::string head = peek(source);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "support/error.hpp"
+#include "support/stated_size.hpp"
 #include "support/text.hpp"
 
 namespace seize {
@@ -13,6 +14,7 @@ LineReader::LineReader(std::unique_ptr<ByteSource> source, std::string name, Inp
     : source_(std::move(source)), name_(std::move(name)), limits_(limits) {}
 
 LineReader LineReader::open(const std::string& path, InputLimits limits) {
+  if (path != "-") check_stated_size(path, limits.total_bytes);
   const std::string name = path == "-" ? "<stdin>" : path;
   return {open_bytes(path, name), name, limits};
 }
@@ -35,7 +37,9 @@ std::optional<std::string_view> LineReader::next() {
       length = scanned;
     }
   }
-  ++line_number_;
+  if (const std::uint64_t most_lines = limits_.total_bytes / 8; ++line_number_ > most_lines) {
+    fail("the input is past the limit of " + counted(most_lines, "line"));
+  }
   if (length > limits_.line_bytes) {
     fail("the line is longer than the limit of " + format_bytes(limits_.line_bytes));
   }

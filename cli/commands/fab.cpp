@@ -34,13 +34,13 @@ std::vector<planners::Card> fab_cards(const Arguments& arguments) {
   if (arguments.has("HAND")) {
     if (arguments.has("--cards") || arguments.has("--hand-size"))
       throw UserError("--cards and --hand-size go with --deck");
-    LineReader input = LineReader::open(arguments.text("HAND"));
+    LineReader input = LineReader::open(arguments.text("HAND"), table_limits);
     return planners::read_hand(input);
   }
   if (!arguments.has("--cards")) throw UserError("--deck needs the card data: --cards card.csv");
   if (arguments.has("--export-lp")) throw UserError("--export-lp is for one hand, not a deck");
-  LineReader list = LineReader::open(arguments.text("--deck"));
-  LineReader data = LineReader::open(arguments.text("--cards"));
+  LineReader list = LineReader::open(arguments.text("--deck"), typed_file_limits);
+  LineReader data = LineReader::open(arguments.text("--cards"), table_limits);
   return planners::read_deck(list, planners::CardData(data));
 }
 

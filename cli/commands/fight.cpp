@@ -34,8 +34,7 @@ Json fight_json(const planners::Fight& fight, const std::optional<planners::Sche
 }
 
 Exit run_fight(const Arguments& arguments) {
-  constexpr InputLimits file_limits{.total_bytes = 1 << 20};
-  LineReader input = LineReader::open(arguments.text("FIGHT"), file_limits);
+  LineReader input = LineReader::open(arguments.text("FIGHT"), typed_file_limits);
   planners::Fight fight = planners::read_fight(input);
   fight.press_turn |= arguments.has("--press-turn");
   const auto program = [&] { return article_program(fight); };

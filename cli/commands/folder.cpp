@@ -42,7 +42,7 @@ Json folder_json(const planners::ChipTable& table, const std::optional<planners:
 Exit run_folder(const Arguments& arguments) {
   const planners::FolderRules rules = folder_rules(arguments);
   const std::string& column = arguments.text("--value");
-  LineReader input = LineReader::open(arguments.text("CHIPS"));
+  LineReader input = LineReader::open(arguments.text("CHIPS"), table_limits);
   const planners::ChipTable table = read_chips(input, column, rules);
   const auto program = [&] { return folder_program(table, rules); };
   return run_planner(arguments, "value", program, [&](const planners::Options& options) {

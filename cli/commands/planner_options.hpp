@@ -11,9 +11,14 @@
 #include "knapsack/planners/decimal.hpp"
 #include "knapsack/planners/integer_program.hpp"
 #include "knapsack/planners/interruption.hpp"
+#include "support/line_reader.hpp"
 #include "support/output_file.hpp"
 
 namespace seize::cli {
+
+inline constexpr InputLimits table_limits{.total_bytes = 16 << 20, .line_bytes = 256 << 10};
+// For deck lists and fights.
+inline constexpr InputLimits typed_file_limits{.total_bytes = 1 << 20};
 
 // A planner's own options, then those that every planner has.
 inline std::vector<Option> with_planner_options(std::vector<Option> options) {

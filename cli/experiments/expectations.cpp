@@ -14,6 +14,8 @@
 namespace seize::cli {
 namespace {
 
+constexpr InputLimits expectation_limits{.total_bytes = 16 << 20, .line_bytes = 64 << 10};
+
 struct VerdictColumns {
   char separator;
   std::size_t file;
@@ -54,7 +56,7 @@ std::string real_path(const std::filesystem::path& path) {
 }  // namespace
 
 void Expectations::load(const std::string& path) {
-  LineReader input = LineReader::open(path);
+  LineReader input = LineReader::open(path, expectation_limits);
   const VerdictColumns columns = find_header(input);
   const auto directory = std::filesystem::path(path).parent_path();
   bool any_verdict = false;

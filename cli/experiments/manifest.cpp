@@ -16,7 +16,7 @@
 namespace seize::cli {
 namespace {
 
-constexpr InputLimits manifest_limits{.line_bytes = 64 << 10};
+constexpr InputLimits manifest_limits{.total_bytes = 64 << 20, .line_bytes = 64 << 10};
 
 struct Token {
   std::string text;
@@ -57,8 +57,10 @@ Tokens tokenize(std::string_view& line) {
   return tokens;
 }
 
+std::string too_many_jobs() { return "a batch has at most " + counted(max_jobs, "job"); }
+
 void check_job_count(std::uint64_t count) {
-  if (count > max_jobs) throw UserError("a batch has at most " + counted(max_jobs, "job"));
+  if (count > max_jobs) throw UserError(too_many_jobs());
 }
 
 // The values of "1..9" or "a,b", and none for anything else. "01..10" keeps its width.
@@ -206,6 +208,17 @@ Job split_pipeline(const Tokens& tokens, const Words& words) {
           .command = without_program({pipe + 1, words.end()})};
 }
 
+// Jobs are far larger than their lines, so too many lines are refused before any job is made.
+LineReader counted_lines(LineReader& input, std::size_t room) {
+  std::string text;
+  while (const auto line = input.next()) {
+    const std::string_view content = trim(*line);
+    if (!content.empty() && !content.starts_with('#') && room-- == 0) input.fail(too_many_jobs());
+    text.append(content).push_back('\n');
+  }
+  return LineReader::of_text(std::move(text), input.name());
+}
+
 }  // namespace
 
 JobList::JobList(std::string_view command) {
@@ -225,18 +238,19 @@ void JobList::add_source(const std::string& pattern) {
 }
 
 void JobList::add_manifest(LineReader& input) {
-  while (auto line = input.next()) {
+  LineReader lines = counted_lines(input, max_jobs - jobs_.size());
+  while (auto line = lines.next()) {
     try {
       const Tokens tokens = tokenize(*line);
       if (tokens.empty()) continue;
       for (const Words& words : expand_line(tokens)) {
         Job job = split_pipeline(tokens, words);
         if (std::ranges::equal(words, tokens, {}, {}, &Token::text)) job.line = *line;
-        job.origin = fmt::format("{}:{}", input.name(), input.line_number());
+        job.origin = fmt::format("{}:{}", lines.name(), lines.line_number());
         add_job(std::move(job));
       }
     } catch (const UserError& error) {
-      input.fail(error.what());
+      lines.fail(error.what());
     }
   }
 }

@@ -113,15 +113,25 @@ std::string format_action(const Stage& stage, const Action& action) {
   return text + stage.units[action.target].name;
 }
 
-PlanWriter::PlanWriter(const Stage& stage, OutputFile& file) : stage_(stage), file_(file) {
-  file_.write("plan 1\n");
+std::string format_plan(const Stage& stage, const PlanSource& plan) {
+  std::string text;
+  PlanWriter writer(stage, [&](std::string_view piece) { text += piece; });
+  plan(writer);
+  return text;
 }
 
-void PlanWriter::begin_round() { file_.write(fmt::format("round {}\n", ++round_)); }
+PlanWriter::PlanWriter(const Stage& stage, Write write) : stage_(stage), write_(std::move(write)) {
+  write_("plan 1\n");
+}
+
+PlanWriter::PlanWriter(const Stage& stage, OutputFile& file)
+    : PlanWriter(stage, [&file](std::string_view piece) { file.write(piece); }) {}
+
+void PlanWriter::begin_round() { write_(fmt::format("round {}\n", ++round_)); }
 
 void PlanWriter::add(const Action& action) {
-  file_.write(format_action(stage_, action));
-  file_.write("\n");
+  write_(format_action(stage_, action));
+  write_("\n");
 }
 
 }  // namespace seize

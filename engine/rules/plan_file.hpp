@@ -17,17 +17,22 @@ void read_plan(LineReader& input, const Stage& stage, PlanSink& sink);
 
 // "Lord 5 1 attack Archer"
 [[nodiscard]] std::string format_action(const Stage& stage, const Action& action);
+// The text of a plan file.
+[[nodiscard]] std::string format_plan(const Stage& stage, const PlanSource& plan);
 
 class PlanWriter final : public PlanSink {
  public:
+  using Write = std::function<void(std::string_view)>;
+
   // Writes the header at once. The caller commits the file.
+  PlanWriter(const Stage& stage, Write write);
   PlanWriter(const Stage& stage, OutputFile& file);
   void begin_round() override;
   void add(const Action& action) override;
 
  private:
   const Stage& stage_;
-  OutputFile& file_;
+  Write write_;
   Rounds round_ = 0;
 };
 

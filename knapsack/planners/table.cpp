@@ -159,7 +159,7 @@ void Table::find_header(LineReader& input, const std::vector<Aliases>& required)
 }
 
 void Table::read_rows(LineReader& input, std::size_t fewest_cells) {
-  constexpr std::size_t most_cells = 10'000'000;
+  constexpr std::size_t most_cells = 2'000'000;
   while (std::optional<std::string_view> line = input.next()) {
     Row row{input.line_number(), {}};
     const bool comment = trim(*line).starts_with("# ");

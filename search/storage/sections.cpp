@@ -45,8 +45,12 @@ void SectionReader::read(std::size_t stride, BlockDecoder& decoder, const Record
   std::string frame;
   std::vector<Word> block;
   while (const std::size_t count = read_number()) {
-    if (count > block_records(stride)) throw std::runtime_error("a saved block is too long");
-    frame.resize(read_number());
+    const std::size_t frame_bytes = read_number();
+    // Compression never adds this much.
+    if (count > block_records(stride) || frame_bytes > 2 * count * stride * sizeof(Word) + 1024) {
+      throw std::runtime_error("a saved block is too long");
+    }
+    frame.resize(frame_bytes);
     source_(frame);
     block.resize(count * stride);
     decoder.decode(frame, count, stride, block.data());

@@ -1,0 +1,1 @@
+seize_library(manuals seize_cli)

@@ -1,0 +1,26 @@
+# Everything that building Seize needs, with no root: see docs/install.md.
+name: seize
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cxx-compiler
+  - c-compiler
+  - cmake >=3.22
+  - ninja
+  - pkg-config
+  - cadical
+  - cli11
+  - fmt
+  - libabseil
+  - libboost-headers
+  - libhwy
+  - liblzma-devel
+  - libutf8proc
+  - nlohmann_json
+  - tbb-devel
+  - tomlplusplus
+  - xxhash
+  - zlib
+  - zstd
+  - openmpi

@@ -1,0 +1,6 @@
+// All of the Seize library.
+#pragma once
+
+#include "seize/knapsack.hpp"
+#include "seize/model.hpp"
+#include "seize/stage.hpp"

@@ -1,0 +1,2 @@
+seize_test(limits)
+add_dependencies(test_limits seize)
