@@ -1,2 +1,2 @@
-seize_library(engine seize_packed seize_relaxation)
+seize_library(engine seize_pruning)
 seize_subdirectories()

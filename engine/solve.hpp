@@ -1,8 +1,10 @@
 // Deciding a stage: stage -> packed model -> search -> plan -> reference replay.
 //
-// The round limit is the stage's own. Nothing here looks at a unit's name.
+// With the algorithm `auto` the relaxation and the scouts go first, and the complete search is the
+// last resort; docs/pruning.md gives an overview. The round limit is the stage's own. Nothing here looks at a unit's name.
 #pragma once
 
+#include "engine/pruning/conditions.hpp"
 #include "engine/rules/plan.hpp"
 #include "search/search.hpp"
 #include "support/output_file.hpp"
@@ -17,6 +19,7 @@ struct SolveOptions {
   bool plain = false;               // prune nothing
   OutputFile* plan_file = nullptr;  // if given, a winning plan is written and committed
   search::Options search;           // its question and round limit are ignored
+  pruning::Settings pruning;
 };
 
 struct Solution {
@@ -32,6 +35,7 @@ struct Solution {
   std::uint64_t states = 0;
   double seconds = 0;  // without loading or replay
   double serial_seconds = 0;
+  pruning::Counters counters;
 };
 
 [[nodiscard]] Solution solve(const Stage& stage, const SolveOptions& options, const Budget& budget);

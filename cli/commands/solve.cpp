@@ -12,9 +12,37 @@
 namespace seize::cli {
 namespace {
 
+std::string off_switch(const pruning::TechniqueInfo& info) { return "--no-" + std::string(info.name); }
+
+std::vector<Option> with_off_switches(std::vector<Option> options) {
+  for (const auto& info : pruning::all_techniques) {
+    options.push_back({off_switch(info), "", "do not " + std::string(info.purpose)});
+  }
+  return options;
+}
+
+pruning::Settings read_off_switches(const Arguments& arguments) {
+  pruning::Settings settings;
+  for (const auto& info : pruning::all_techniques) {
+    if (arguments.has(off_switch(info))) settings.off = settings.off.with(info.technique);
+  }
+  return settings;
+}
+
+// Empty if no technique did anything.
+std::string pruning_line(const pruning::Counters& counters, std::string_view lead) {
+  std::string line;
+  for (const auto& info : pruning::all_techniques) {
+    if (counters[info.technique] == 0) continue;
+    line += fmt::format("{}{} {}", line.empty() ? "" : "; ", info.name,
+                        format_count(counters[info.technique]));
+  }
+  return line.empty() ? line : fmt::format("{}pruning: {}\n", lead, line);
+}
+
 std::string loss_cause(const Solution& solution) {
   if (!solution.why_lost.empty()) return solution.why_lost;
-  return fmt::format("every line of play was tried, over {}", counted(solution.states, "state"));
+  return fmt::format("the search was exhausted after {}", counted(solution.states, "state"));
 }
 
 Json solution_json(const Stage& stage, const Solution& solution) {
@@ -33,6 +61,9 @@ Json solution_json(const Stage& stage, const Solution& solution) {
     report["why"] = loss_cause(solution);
     report["culprits"] = Json::array();
     for (const UnitId id : solution.culprits) report["culprits"].push_back(stage.units[id].name);
+  }
+  for (const auto& info : pruning::all_techniques) {
+    if (info.has_counter) report["pruning"][std::string(info.name)] = solution.counters[info.technique];
   }
   return report;
 }
@@ -88,7 +119,7 @@ Exit run_solve(const Arguments& arguments) {
                                   {.optimal = arguments.has("--optimal"),
                                    .plain = arguments.has("--plain"),
                                    .plan_file = plan_file ? &*plan_file : nullptr,
-                                   .search = run.options()},
+                                   .search = run.options(), .pruning = read_off_switches(arguments)},
                                   run.budget());
   run.finish();
 
@@ -99,10 +130,10 @@ Exit run_solve(const Arguments& arguments) {
     // With the plan on standard output the rest is a comment, so that the whole is a plan file.
     const std::string_view lead = plan_file && arguments.text("--plan") == "-" ? "; " : "";
     const bool previews = solution.verdict == Verdict::win && !plan_file;
-    print(fmt::format("{0}{1}\n{2}{0}{3} ({4})\n", lead, solution_headline(stage, solution),
+    print(fmt::format("{0}{1}\n{2}{0}{3} ({4})\n{5}", lead, solution_headline(stage, solution),
                       previews ? plan_preview(stage, solution) : "",
                       describe_effort(solution.states, solution.seconds, threads),
-                      solution.method));
+solution.method, pruning_line(solution.counters, lead)));
   }
   return solution_exit(solution.verdict, arguments.has("--sat-exit-codes"));
 }
@@ -114,11 +145,11 @@ const Registration solve_command({
     .details =
         "The verdict is win, with a plan that the reference rules have replayed; loss, which "
         "is a proof; or unknown, when a limit or Ctrl-C ends the search.",
-    .options = search_options({
+    .options = with_off_switches(search_options({
         {"--optimal", "", "find a plan with the fewest rounds possible"},
         {"--plan", "FILE", "write the winning plan"},
         {"--sat-exit-codes", "", "exit with 10 for a win, 20 for a loss and 0 for unknown"},
-    }),
+    })),
     .examples = {"seize solve examples/first.stage --optimal --plan first.plan",
                  "seize solve examples/first.stage --rounds 1 --json"},
     .run = run_solve,

@@ -1,0 +1,69 @@
+// Beam search for a first plan: an action at a time, keeping only the likeliest keys of each wave.
+//
+// It proves nothing but its wins. Keys that differ only in where the Lord's allies stand share a
+// *niche*, and a niche gets few places, or one good idea would fill the beam with its variations.
+// It runs a step at a time, so that it can share a thread. For one thread at a time.
+#pragma once
+
+#include "engine/pruning/expansion.hpp"
+#include "engine/pruning/guide.hpp"
+#include "hashing/key_index.hpp"
+
+namespace seize::pruning {
+
+class Beam {
+ public:
+  // Looks for a win within `limit` rounds.
+  Beam(const Pruner& pruner, std::size_t width, Rounds limit, std::uint64_t temper,
+       const Budget& budget);
+
+  // Expands one key, and returns how many it weighed.
+  std::size_t step();
+
+  [[nodiscard]] bool is_over() const { return wave_.empty() || !trail_.empty(); }
+  // Of the pruned model; empty unless it has won.
+  [[nodiscard]] const search::Trail& trail() const { return trail_; }
+  // If not, a wider beam would do no better.
+  [[nodiscard]] bool has_overflowed() const { return has_overflowed_; }
+  [[nodiscard]] std::uint64_t states() const { return history_.size(); }
+
+ private:
+  struct Candidate {
+    float score;
+    std::size_t id;      // of its key
+    std::size_t origin;  // in `history_`, the state that it comes from
+  };
+  struct Pool {
+    Pool(std::size_t words, const Budget& budget) : keys(words, budget), candidates(budget) {}
+
+    hashing::KeyIndex keys;
+    ChargedVector<Candidate> candidates;
+  };
+
+  void gather(std::size_t origin);
+  void select(Pool& pool);
+  void begin_round();
+  void report_win(const Word* key, std::size_t origin);
+
+  std::size_t words_;
+  std::size_t width_;
+  Rounds limit_;
+  Expansion expansion_;
+  Guide guide_;
+  std::vector<Word> niche_bits_;
+
+  hashing::KeyIndex history_;           // every state that was in the beam
+  ChargedVector<std::size_t> parents_;  // by state of the history
+  ChargedVector<Candidate> wave_;       // those yet to be expanded, the best last
+  ChargedVector<Word> wave_keys_;
+  Pool partials_;
+  Pool states_;
+
+  Rounds round_ = 0;  // full rounds played
+  float best_score_ = std::numeric_limits<float>::max();
+  Rounds best_round_ = 0;
+  bool has_overflowed_ = false;
+  search::Trail trail_;
+};
+
+}  // namespace seize::pruning

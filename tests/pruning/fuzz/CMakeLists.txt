@@ -1,0 +1,1 @@
+seize_program(fuzz_pruning main.cpp seize_pruning_checks)
