@@ -30,6 +30,7 @@ struct Option {
   char letter = 0;                   // 'o' for -o
   bool required = false;
   bool repeats = false;
+  bool is_input = false;  // of a FILE, which is otherwise written
 
   [[nodiscard]] bool is_operand() const { return !name.starts_with('-'); }
   [[nodiscard]] bool is_flag() const { return !is_operand() && value.empty(); }

@@ -1,5 +1,6 @@
 #include "cli/common_options.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "support/resources.hpp"
@@ -14,6 +15,10 @@ Option operand(std::string name, std::string help) {
 Option stage_operand() { return operand("STAGE", "a stage file, or - for standard input"); }
 
 Option json_option() { return {"--json", "", "print the result as JSON"}; }
+
+Option input_option(std::string name, std::string help) {
+  return {.name = std::move(name), .value = "FILE", .help = std::move(help), .is_input = true};
+}
 
 Option output_option(std::string help) {
   return {.name = "--output",
@@ -43,11 +48,13 @@ Option time_limit_option() {
 Limits read_limits(const Arguments& arguments) {
   constexpr int max_threads = 4096;
   Limits limits;
-  limits.threads = arguments.has("--threads")
-                       ? static_cast<unsigned>(arguments.integer("--threads", 1, max_threads))
-                       : default_threads();
   limits.memory_bytes =
       arguments.has("--memory") ? arguments.bytes("--memory") : default_memory_bytes();
+  // Threads that nobody asked for must not use up a small memory with their own buffers.
+  const std::uint64_t affordable = std::max<std::uint64_t>(1, limits.memory_bytes >> 22);
+  limits.threads = static_cast<unsigned>(
+      arguments.has("--threads") ? arguments.integer("--threads", 1, max_threads)
+                                 : std::min<std::uint64_t>(default_threads(), affordable));
   if (arguments.has("--time-limit")) limits.seconds = arguments.seconds("--time-limit");
   return limits;
 }

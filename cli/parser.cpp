@@ -88,6 +88,22 @@ void reject_same_file(const Command& command, const Arguments::Values& given) {
   }
 }
 
+void reject_shared_output(const Command& command, const Arguments::Values& given) {
+  std::vector<std::string_view> writers;
+  for (const Option& option : command.options) {
+    const auto found = given.find(option.name);
+    if (found == given.end()) continue;
+    const bool is_output = option.value == "FILE" && !option.is_input;
+    if (option.name == "--json" || (is_output && found->second.back() == "-")) {
+      writers.push_back(option.name);
+    }
+  }
+  if (writers.size() > 1) {
+    throw UserError(
+        fmt::format("{} and {} cannot both write to standard output", writers[0], writers[1]));
+  }
+}
+
 Arguments parse_arguments(const Command& command, std::span<const std::string> words) {
   CLI::App app;
   app.set_help_flag();
@@ -113,6 +129,7 @@ Arguments parse_arguments(const Command& command, std::span<const std::string> w
     }
   }
   reject_same_file(command, given);
+  reject_shared_output(command, given);
   return {std::move(given), std::move(fallbacks)};
 }
 

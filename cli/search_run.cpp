@@ -36,17 +36,18 @@ void warn_from_any_rank(std::string_view message) {
 
 std::string describe_pruning(const Arguments& arguments) {
   if (arguments.has("--plain")) return "none";
-  if (!arguments.has("--without")) return "all";
-  std::vector<std::string> omitted = arguments.all("--without");
-  std::ranges::sort(omitted);
   std::string text = "all";
-  for (const std::string& name : omitted) {
-    if (!text.ends_with(" -" + name)) text += " -" + name;
+  for (const auto& technique : pruning::all_techniques) {
+    if (arguments.has(off_switch(technique))) text += fmt::format(" -{}", technique.name);
   }
   return text;
 }
 
 }  // namespace
+
+std::string off_switch(const pruning::TechniqueInfo& technique) {
+  return fmt::format("--no-{}", technique.name);
+}
 
 std::vector<Option> search_options(std::vector<Option> own) {
   Option algorithm{"--algorithm", "NAME",

@@ -9,11 +9,15 @@
 #include "cli/console.hpp"
 #include "cli/signals.hpp"
 #include "engine/key_traits.hpp"
+#include "engine/pruning/techniques.hpp"
 #include "engine/rules/stage.hpp"
 #include "search/checkpoints.hpp"
 #include "search/mpi/world.hpp"
 
 namespace seize::cli {
+
+// "--no-zones"
+[[nodiscard]] std::string off_switch(const pruning::TechniqueInfo& technique);
 
 // The stage operand, then `own`, then the options of every search.
 [[nodiscard]] std::vector<Option> search_options(std::vector<Option> own);

@@ -156,10 +156,12 @@ class Portfolio {
       const packed::StageModel model(*rules_, pruner_->ordering());
       return search::run(search::space_of(model), asked, budget_);
     }
-    if (!scouts_) return search::run(search::space_of(pruning::PrunedModel(*pruner_)), asked, budget_);
-    const Budget share(budget_, {.threads = budget_.threads(),
-                                 .memory_bytes = budget_.limits().memory_bytes});
-    const pruning::PrunedModel model(*pruner_, [&](std::uint64_t keys) { lend_thread(keys, share); });
+    if (!scouts_)
+      return search::run(search::space_of(pruning::PrunedModel(*pruner_)), asked, budget_);
+    const Budget share(
+        budget_, {.threads = budget_.threads(), .memory_bytes = budget_.limits().memory_bytes});
+    const pruning::PrunedModel model(*pruner_,
+                                     [&](std::uint64_t keys) { lend_thread(keys, share); });
     return search::run(search::space_of(model), asked, share);
   }
 

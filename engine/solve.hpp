@@ -1,7 +1,8 @@
 // Deciding a stage: stage -> packed model -> search -> plan -> reference replay.
 //
 // With the algorithm `auto` the relaxation and the scouts go first, and the complete search is the
-// last resort; docs/pruning.md gives an overview. The round limit is the stage's own. Nothing here looks at a unit's name.
+// last resort; docs/pruning.md gives an overview. The round limit is the stage's own. Nothing here
+// looks at a unit's name.
 #pragma once
 
 #include "engine/pruning/conditions.hpp"

@@ -26,9 +26,9 @@ missing_packages() {
 }
 
 # install_packages PACKAGE...: does nothing outside Debian's family, or in a conda environment that
-# has a compiler. There CMake names what it cannot find.
+# has a compiler, or if SEIZE_NO_INSTALL is set. There CMake names what it cannot find.
 install_packages() {
-  command -v dpkg-query >/dev/null || return 0
+  command -v dpkg-query >/dev/null && [[ -z ${SEIZE_NO_INSTALL:-} ]] || return 0
   if [[ -n ${CONDA_PREFIX:-} && ($(command -v c++) == "$CONDA_PREFIX"/* || ${CXX:-} == *conda*) ]]; then
     export CMAKE_PREFIX_PATH=$CONDA_PREFIX${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
     return 0
@@ -44,11 +44,15 @@ install_packages() {
       exit 2
     fi
   fi
-  mapfile -t missing < <(missing_packages "$@" "${optional_packages[@]}")
-  echo "Installing ${missing[*]}" >&2
-  "${as_root[@]}" apt-get update -qq >&2 </dev/null
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+  local install=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive
+    apt-get install -y -qq --no-install-recommends)
+  {
+    echo "Installing ${missing[*]}"
+    "${as_root[@]}" apt-get update -qq || true # one broken source should not stop us
+    "${install[@]}" "${missing[@]}"
+    mapfile -t missing < <(missing_packages "${optional_packages[@]}")
+    ((${#missing[@]} == 0)) || "${install[@]}" "${missing[@]}" || echo "Going on without MPI."
+  } >&2 </dev/null
 }
 
 # build_targets TESTS TARGET...: TESTS is "tests" if the test programs must be configured.

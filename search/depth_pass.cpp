@@ -146,7 +146,7 @@ class Diver final : private Successors {
  private:
   void dive() {
     while (!stack_.empty() && pass_.pool.ending() == Ending::whole) {
-      if (++work_ % 32 == 0) poll();
+      if (++work_ % 32 == 0 || is_slow_) poll();
       const Word label = stack_.back();
       depth_ = label / 2;
       hashing::copy_key(current_.data(), &stack_.back() - words_, words_);
@@ -164,6 +164,8 @@ class Diver final : private Successors {
   static Rounds path_before(Word label) { return (label + 1) / 2; }
 
   void poll() {
+    constexpr double slow_seconds = 0.002;
+    is_slow_ = std::exchange(since_poll_, {}).seconds() > slow_seconds;
     pass_.options.progress->states += new_states_ - std::exchange(shown_states_, new_states_);
     if (pass_.budget.stopped() || is_save_due(pass_.options)) pass_.pool.end(Ending::paused);
     if (!pass_.may_forget && pass_.table.has_forgotten()) pass_.pool.end(Ending::table_full);
@@ -223,6 +225,8 @@ class Diver final : private Successors {
   std::vector<Word> current_;
   Rounds depth_ = 0;
 
+  Stopwatch since_poll_;
+  bool is_slow_ = false;  // on a vast map, every expansion is followed by a poll
   std::uint64_t work_ = 0;
   std::uint64_t last_gift_ = 0;
   std::uint64_t new_states_ = 0;

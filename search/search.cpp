@@ -41,10 +41,17 @@ Result dispatch(const Space& space, const Options& options, const Budget& budget
   Result narrow = deep_search(space, options, budget, Width::narrow);
   const bool spills =
       narrow.stop == Stop::memory_limit && !options.spill_directory.empty() && !budget.stopped();
-  if (narrow.verdict != Verdict::unknown || (narrow.stop != Stop::none && !spills)) return narrow;
+  const bool is_answered = narrow.verdict == Verdict::win
+                               ? options.question == Question::any_win || narrow.is_optimal()
+                               : narrow.verdict == Verdict::loss;
+  if (is_answered || (narrow.stop != Stop::none && !spills)) return narrow;
+
   Result wide = bfs(space, options, budget);
   wide.no_win_within = std::max(wide.no_win_within, narrow.no_win_within);
-  return wide;
+  if (wide.verdict != Verdict::unknown || narrow.verdict != Verdict::win) return wide;
+  narrow.stop = wide.stop;
+  narrow.no_win_within = wide.no_win_within;
+  return narrow;
 }
 
 }  // namespace

@@ -112,15 +112,21 @@ WaveRunner::Worker& WaveRunner::worker(unsigned number) {
 }
 
 // A piece, once taken, is expanded to its end, so that what is left of the wave is what is untaken.
-void WaveRunner::work(unsigned number, std::size_t piece) {
+// Pieces grow while they are quick, since on a vast map even a few keys take long.
+void WaveRunner::work(unsigned number, std::size_t largest_piece) {
+  constexpr double quick_seconds = 0.002;
   const RecordVisitor expand = [this, number](Records parents) { worker(number).expand(parents); };
+  std::size_t piece = std::min<std::size_t>(largest_piece, 8);
   note_failure(attempt(options_, budget_, [&] {
     while (!is_halted_ && !(exchange_ && exchange_->is_halted())) {
       if (budget_.stopped()) {
         stop_ = budget_.stop();
         return halt();
       }
+      const Stopwatch clock;
       if (!store_->take(number, piece, expand)) return;
+      piece =
+          clock.seconds() < quick_seconds ? std::min(4 * piece, largest_piece) : (piece + 1) / 2;
       if (exchange_) exchange_->poll(number);
       if (is_save_due(options_)) {
         is_save_due_ = true;

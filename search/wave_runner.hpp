@@ -61,7 +61,7 @@ class WaveRunner {
   class Worker;
 
   Worker& worker(unsigned number);
-  void work(unsigned number, std::size_t piece);
+  void work(unsigned number, std::size_t largest_piece);
   void note_failure(Stop failure);
   void halt();
   [[nodiscard]] Ending agree_on_ending();

@@ -103,8 +103,8 @@ const Registration fab_command({
                "lambda times the defense of the cards played or pitched.",
     .options = with_planner_options({
         {.name = "HAND", .help = "a table with the columns name, attack, cost, pitch and defense"},
-        {"--deck", "FILE", "a deck list from Fabrary or FaBDB, in place of a hand"},
-        {"--cards", "FILE", "the card data for --deck (card.csv)"},
+        input_option("--deck", "a deck list from Fabrary or FaBDB, in place of a hand"),
+        input_option("--cards", "the card data for --deck (card.csv)"),
         {"--hand-size", "N", "cards drawn from the deck", "4"},
         {"--strategy",
          "NAME",

@@ -12,8 +12,6 @@
 namespace seize::cli {
 namespace {
 
-std::string off_switch(const pruning::TechniqueInfo& info) { return "--no-" + std::string(info.name); }
-
 std::vector<Option> with_off_switches(std::vector<Option> options) {
   for (const auto& info : pruning::all_techniques) {
     options.push_back({off_switch(info), "", "do not " + std::string(info.purpose)});
@@ -63,7 +61,8 @@ Json solution_json(const Stage& stage, const Solution& solution) {
     for (const UnitId id : solution.culprits) report["culprits"].push_back(stage.units[id].name);
   }
   for (const auto& info : pruning::all_techniques) {
-    if (info.has_counter) report["pruning"][std::string(info.name)] = solution.counters[info.technique];
+    if (info.has_counter)
+      report["pruning"][std::string(info.name)] = solution.counters[info.technique];
   }
   return report;
 }
@@ -119,7 +118,8 @@ Exit run_solve(const Arguments& arguments) {
                                   {.optimal = arguments.has("--optimal"),
                                    .plain = arguments.has("--plain"),
                                    .plan_file = plan_file ? &*plan_file : nullptr,
-                                   .search = run.options(), .pruning = read_off_switches(arguments)},
+                                   .search = run.options(),
+                                   .pruning = read_off_switches(arguments)},
                                   run.budget());
   run.finish();
 
@@ -132,8 +132,8 @@ Exit run_solve(const Arguments& arguments) {
     const bool previews = solution.verdict == Verdict::win && !plan_file;
     print(fmt::format("{0}{1}\n{2}{0}{3} ({4})\n{5}", lead, solution_headline(stage, solution),
                       previews ? plan_preview(stage, solution) : "",
-                      describe_effort(solution.states, solution.seconds, threads),
-solution.method, pruning_line(solution.counters, lead)));
+                      describe_effort(solution.states, solution.seconds, threads), solution.method,
+                      pruning_line(solution.counters, lead)));
   }
   return solution_exit(solution.verdict, arguments.has("--sat-exit-codes"));
 }

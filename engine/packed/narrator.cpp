@@ -31,7 +31,8 @@ class Narrator {
         words_(layout_.words()),
         space_(StageModel(rules)),
         round_player_(space_, budget_),
-        player_phase_(rules, Ordering::all_units),
+        linked_orders_(rules, Ordering::linked_units),
+        all_orders_(rules, Ordering::all_units),
         enemy_phase_(rules),
         footprints_(rules),
         tried_(words_, budget_),
@@ -54,7 +55,7 @@ class Narrator {
     }
     std::vector<Action> last = connect(state, trail.back().key, true);
     if (!layout_.closed().any(trail.back().key.data())) {
-      last.push_back(steps_from(trail.back().key).winner.value());
+      last.push_back(steps_from(all_orders_, trail.back().key).winner.value());
     }
     send(last);
   }
@@ -91,7 +92,17 @@ class Narrator {
   }
 
   // Actions from a state to the next one, or with `within_round` to a partial of the same round.
+  // Fewer orders reach every state, but not every partial of a search that tried them all.
   std::vector<Action> connect(const Key& from, const Key& to, bool within_round) {
+    for (PlayerPhase* const phase : {&linked_orders_, &all_orders_}) {
+      if (auto actions = find_actions(*phase, from, to, within_round)) return std::move(*actions);
+    }
+    throw std::logic_error("no actions join two steps of a trail");
+  }
+
+  std::optional<std::vector<Action>> find_actions(PlayerPhase& phase, const Key& from,
+                                                  const Key& to, bool within_round) {
+    const bool is_half_played = within_round && !layout_.closed().any(to.data());
     struct Visit {
       std::size_t parent;
       Action action;
@@ -110,22 +121,35 @@ class Narrator {
                        : is_closed && enemy_phase_.play(key.data()) == Outcome::open && key == to;
       if (has_arrived) return actions_to(id, visits, from);
       if (is_closed) continue;
-      const StepList list = steps_from(key);
+      const StepList list = steps_from(phase, key);
       for (auto step = list.steps.rbegin(); step != list.steps.rend(); ++step) {
-        if (!may_lead_to(step->first, to) || !tried_.insert(step->second.data()).is_new) continue;
+        if (!may_lead_to(step->first, step->second, to, is_half_played)) continue;
+        if (!tried_.insert(step->second.data()).is_new) continue;
         stack.push_back(visits.size());
         visits.push_back({id, step->first});
       }
     }
-    throw std::logic_error("no actions join two steps of a trail");
+    return std::nullopt;
   }
 
-  // A player unit moves once in a round, so one that lives is still where its action ended.
-  [[nodiscard]] bool may_lead_to(const Action& action, const Key& goal) const {
+  // No enemy gains HP, and a player unit acts once in a round, so one that lives is still where its
+  // action ended.
+  [[nodiscard]] bool may_lead_to(const Action& action, const Key& result, const Key& goal,
+                                 bool is_half_played) const {
     if (action.unit == no_unit) return true;
+    if (action.deed == Deed::attack &&
+        health(action.target, result) < health(action.target, goal)) {
+      return false;
+    }
     const Piece& piece = layout_.piece(action.unit);
-    return !piece.alive(goal.data()) ||
+    if (!piece.alive(goal.data())) return true;
+    return (!is_half_played || piece.acted.any(goal.data())) &&
            layout_.terrain().point(piece.spot(goal.data())) == action.to;
+  }
+
+  [[nodiscard]] int health(UnitId id, const Key& key) const {
+    const Piece& piece = layout_.piece(id);
+    return piece.alive(key.data()) ? piece.health(key.data()) : 0;
   }
 
   // Waiting needs no line in a plan.
@@ -142,9 +166,9 @@ class Narrator {
     return actions;
   }
 
-  StepList steps_from(const Key& key) {
+  StepList steps_from(PlayerPhase& phase, const Key& key) const {
     StepList list{words_};
-    player_phase_.expand(key.data(), list);
+    phase.expand(key.data(), list);
     return list;
   }
 
@@ -154,7 +178,8 @@ class Narrator {
   Budget budget_;
   search::ModelSpace<StageModel> space_;
   search::RoundPlayer round_player_;
-  PlayerPhase player_phase_;
+  PlayerPhase linked_orders_;
+  PlayerPhase all_orders_;
   EnemyPhase enemy_phase_;
   Footprints footprints_;
   hashing::KeyIndex tried_;

@@ -48,8 +48,9 @@ bool Bounds::must_die(UnitId enemy) const {
   const Unit& unit = stage.units[enemy];
   if (!seizes_) return !unit.is_player() && (unit.leader || stage.objective == Objective::rout);
   const Spot start = layout().terrain().spot_at(stage.units[rules_.lord].at);
-  return std::ranges::any_of(
-      targets_, [&](const Target& post) { return post.id == enemy && post.detour[start] == no_way; });
+  return std::ranges::any_of(targets_, [&](const Target& post) {
+    return post.id == enemy && post.detour[start] == no_way;
+  });
 }
 
 bool Bounds::has_room_for_table() {
@@ -61,7 +62,8 @@ bool Bounds::has_room_for_table() {
 void Bounds::add_posts() {
   const packed::Terrain& terrain = layout().terrain();
   const Stage& stage = layout().stage();
-  const auto from_start = steps_to(terrain, {terrain.spot_at(stage.units[rules_.lord].at)}, fixtures_);
+  const auto from_start =
+      steps_to(terrain, {terrain.spot_at(stage.units[rules_.lord].at)}, fixtures_);
   std::vector<std::array<int, 3>> posts;
   for (UnitId id = 0; id < stage.unit_count(); ++id) {
     const Piece& piece = layout().piece(id);
@@ -153,9 +155,10 @@ Bounds::Blows Bounds::blows_of(const Striker& striker, const Piece& target, cons
   const int closing = waivers_.has(Condition::targets_approach) ? 0 : target.steps;
   const std::int64_t length = gap + std::int64_t{wait} * piece.steps;
   const std::int64_t pace = piece.steps + closing;
-  Blows blows{.attack = std::max<Rounds>(rounds_for(length + closing, pace), 1 + wait),
-              .counter = striker.may_counter ? std::max<Rounds>(rounds_for(length, pace), 1) : never,
-              .damage = striker.damage};
+  Blows blows{
+      .attack = std::max<Rounds>(rounds_for(length + closing, pace), 1 + wait),
+      .counter = striker.may_counter ? std::max<Rounds>(rounds_for(length, pace), 1) : never,
+      .damage = striker.damage};
   if (seizes_) {
     const bool is_late = striker.id == rules_.lord || waivers_.has(Condition::allies_strike_first);
     blows.attack = later(blows.attack, is_late ? 1 : 0);

@@ -3,10 +3,10 @@
 // A unit walks at most `mov` steps a round, around walls and enemies that never move or die.
 //
 // *Killing a target.* Each player unit attacks at most once a round, and not before it can have the
-// target in range. The target attacks at most once a round, so it takes at most one counter. Enemies
-// never heal. So it lives until the first round by which these blows can add up to its HP. For a
-// target that moves, both sides are taken to close in at full speed, through walls. Under `leader`
-// that is the bound, and under `rout` so is the latest among some of the enemies.
+// target in range. The target attacks at most once a round, so it takes at most one counter.
+// Enemies never heal. So it lives until the first round by which these blows can add up to its HP.
+// For a target that moves, both sides are taken to close in at full speed, through walls. Under
+// `leader` that is the bound, and under `rout` so is the latest among some of the enemies.
 //
 // *Seizing.* The Lord must walk to the throne. A *post* is an enemy that never moves: while it
 // lives she must walk around it. Otherwise she enters its tile after its death, and walks on from

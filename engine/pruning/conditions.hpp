@@ -9,11 +9,11 @@ namespace seize::pruning {
 
 enum class Condition : std::uint8_t {
   // bounds.hpp
-  lord_may_detour,     // She need not kill an enemy that she can walk around.
-  only_posts_block,    // An enemy that can move may leave her way by itself.
-  allies_strike_first, // She may pass in the very round in which an ally clears the way.
-  counters_wound,      // A target may die of counters.
-  targets_approach,    // A target may walk towards its killers.
+  lord_may_detour,      // She need not kill an enemy that she can walk around.
+  only_posts_block,     // An enemy that can move may leave her way by itself.
+  allies_strike_first,  // She may pass in the very round in which an ally clears the way.
+  counters_wound,       // A target may die of counters.
+  targets_approach,     // A target may walk towards its killers.
   // ordering.hpp
   tiles_are_shared,    // A unit may want the tile that another leaves.
   targets_are_shared,  // Blows on one enemy do not commute.

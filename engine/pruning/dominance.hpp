@@ -1,13 +1,13 @@
-// Dominance: a state is dropped if one with more of the Lord's HP, or more staff uses, and otherwise
-// the same, has been passed on with at least as many rounds left.
+// Dominance: a state is dropped if one with more of the Lord's HP, or more staff uses, and
+// otherwise the same, has been passed on with at least as many rounds left.
 //
-// Whatever is played from the worse state can be played from the better one. No enemy's choice looks
-// at HP or at a staff. The Lord's HP decides only whether she dies, which loses. A heal that has
-// become illegal because she is at full health is left out, which only saves a use. So the better
-// state stays better, and wins as soon.
+// Whatever is played from the worse state can be played from the better one. No enemy's choice
+// looks at HP or at a staff. The Lord's HP decides only whether she dies, which loses. A heal that
+// has become illegal because she is at full health is left out, which only saves a use. So the
+// better state stays better, and wins as soon.
 //
-// Nothing else is safe. An ally with more HP may live to block a way or draw an enemy. A weapon with
-// more uses must counter, and may kill an enemy that was needed.
+// Nothing else is safe. An ally with more HP may live to block a way or draw an enemy. A weapon
+// with more uses must counter, and may kill an enemy that was needed.
 //
 // The record of states passed on is a cache: it may forget, and it compares whole keys. For one
 // thread and one search, which must go on to expand the states that are not dropped.

@@ -1,4 +1,5 @@
-// The pruned successors of one key at a time, for a search that picks its own order. For one thread.
+// The pruned successors of one key at a time, for a search that picks its own order. For one
+// thread.
 #pragma once
 
 #include "engine/pruning/pruned_model.hpp"

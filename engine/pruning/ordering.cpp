@@ -72,8 +72,8 @@ bool UnitOrdering::may_attack(const Piece& unit, Spot target, const Word* key) c
   }
   if (unit.range.max > longest_listed_range) return true;
   bool has_tile = false;
-  terrain.for_each_in_range(target, unit.range,
-                            [&](Spot spot) { has_tile = has_tile || may_walk_to(unit, spot, key); });
+  terrain.for_each_in_range(
+      target, unit.range, [&](Spot spot) { has_tile = has_tile || may_walk_to(unit, spot, key); });
   return has_tile;
 }
 

@@ -7,9 +7,10 @@
 //  - one may attack an enemy that stands within the other's walk; or
 //  - one has a staff, and their spans meet.
 // Call them *linked* then. The actions of units that are not linked commute, and stay legal when
-// swapped. Take the first unit yet to act and all that are linked to it, directly or not. In any way
-// to finish the phase the first action by one of them can be played first, so the others are put
-// off, and no state and no win is lost. Linked units' spans meet, so the player phase offers them.
+// swapped. Take the first unit yet to act and all that are linked to it, directly or not. In any
+// way to finish the phase the first action by one of them can be played first, so the others are
+// put off, and no state and no win is lost. Linked units' spans meet, so the player phase offers
+// them.
 //
 // For one thread.
 #pragma once

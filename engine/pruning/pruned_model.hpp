@@ -2,10 +2,12 @@
 //
 // Every pruning keeps one promise, which is why they can be combined: if a key can be won in r
 // rounds, and r are left, then some step that is kept (or for dominance, a state already passed on)
-// can still be won as soon. So verdicts, round limits and fewest rounds stay exact; a census does not.
+// can still be won as soon. So verdicts, round limits and fewest rounds stay exact; a census does
+// not.
 //
 // The deep search remembers a round by its footprint and skips forced rounds. That needs successors
-// which depend on nothing else, so a copy that is asked for a footprint prunes nothing from then on.
+// which depend on nothing else, so a copy that is asked for a footprint prunes nothing from then
+// on.
 #pragma once
 
 #include <functional>

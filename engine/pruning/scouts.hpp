@@ -2,7 +2,8 @@
 // wider beams from above, and the best-first search from below.
 //
 // They are given *work*, counted in keys weighed and not in time, so a run can be repeated exactly.
-// They hold at most an eighth of the memory, and one that runs out retires. For one thread at a time.
+// They hold at most an eighth of the memory, and one that runs out retires. For one thread at a
+// time.
 #pragma once
 
 #include <memory>

@@ -13,7 +13,8 @@ class Steps {
   Steps(const packed::Rulebook& rules, packed::Ordering ordering)
       : player_phase_(rules, ordering), words_(rules.layout.words()) {}
 
-  // From a key that is not closed. Given a `search`, steps that it has been offered may be left out.
+  // From a key that is not closed. Given a `search`, steps that it has been offered may be left
+  // out.
   void list(const hashing::Word* key, const search::Successors* search = nullptr) {
     search_ = search;
     actions_.clear();
@@ -36,7 +37,8 @@ class Steps {
     return &keys_[start];
   }
   void win(const Action& /*action*/) { can_win_ = true; }
-  hashing::Word unseen(const hashing::Word* stem, std::uint32_t family, hashing::Word members) const {
+  hashing::Word unseen(const hashing::Word* stem, std::uint32_t family,
+                       hashing::Word members) const {
     return search_ == nullptr ? members : search_->unseen(stem, family, members);
   }
 

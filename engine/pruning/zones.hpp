@@ -1,15 +1,16 @@
 // Zones: a unit that nobody can notice does not wander, but keeps as near to the action as it can.
 //
 // A unit is *secluded* if it is the only player unit of its room, and every enemy there that can
-// move is dead. A tile of that room is *calm* if it is not the throne, no enemy stands on it, and no
-// weapon or staff, the unit's own or another's, can span the gap to anywhere that another unit may
-// ever stand. A *zone* is a connected set of calm tiles, and its *doors* are the tiles next to it.
+// move is dead. A tile of that room is *calm* if it is not the throne, no enemy stands on it, and
+// no weapon or staff, the unit's own or another's, can span the gap to anywhere that another unit
+// may ever stand. A *zone* is a connected set of calm tiles, and its *doors* are the tiles next to
+// it.
 //
 // Where in a zone the unit stands has no effect on anything, until it leaves by a door. So let tile
 // a be no farther than tile b from each door. Whatever is played from b can be played from a in the
 // same rounds: the unit heads for the door by which it would have left, is at least as near when
-// that round comes, and takes the same path from the door on. Of two moves to a and to b, the second
-// is therefore dropped. No round is skipped, so this holds under a round limit too.
+// that round comes, and takes the same path from the door on. Of two moves to a and to b, the
+// second is therefore dropped. No round is skipped, so this holds under a round limit too.
 //
 // Immutable, so threads share it.
 #pragma once

@@ -1,4 +1,6 @@
 // solve, census, replay and info, as a script sees them.
+#include <fmt/core.h>
+
 #include <boost/test/unit_test.hpp>
 #include <csignal>
 #include <nlohmann/json.hpp>
@@ -63,6 +65,19 @@ BOOST_AUTO_TEST_CASE(solve_writes_a_plan_that_replays) {
                  .status == 0);
 }
 
+BOOST_AUTO_TEST_CASE(a_plan_for_a_large_party_is_told_promptly) {
+  constexpr int party = 40;
+  std::string stage = "stage 1\nmap\n";
+  for (int row = 0; row <= party; ++row) stage += "..\n#\n#\n#\n#\n#\n";
+  stage += "end\n";
+  for (int row = 0; row < party; ++row) {
+    stage += fmt::format("player P{0} 0 {1} hp=1 atk=1 mov=1\nenemy E{0} 1 {1} hp=9 mov=0\n", row,
+                         6 * row);
+  }
+  stage += fmt::format("player L 0 {0} hp=1 mov=1 lord\nthrone 1 {0}\n", 6 * party);
+  BOOST_TEST(answer({"solve", "-", "--plain", "--algorithm", "iddfs"}, 0, stage).at("rounds") == 1);
+}
+
 BOOST_AUTO_TEST_CASE(a_round_limit_overrides_the_file) {
   const std::string limited = read_file(first_stage()) + "rounds 1\n";
   BOOST_TEST(answer({"solve", "-"}, 0, limited).at("verdict") == "loss");
@@ -98,6 +113,8 @@ BOOST_AUTO_TEST_CASE(bad_usage_is_status_2_with_the_cause) {
     BOOST_TEST(result.out.empty());
     BOOST_TEST(mentions(result.err, cause), result.err);
   }
+  BOOST_TEST(mentions(run_seize({"solve", first_stage(), "--plan", "-", "--json"}).err,
+                      "cannot both write to standard output"));
   BOOST_TEST(mentions(run_seize({"slove"}).err, "did you mean 'solve'"));
   BOOST_TEST(mentions(run_seize({"solve", "--help"}).out, "--time-limit SECONDS"));
 }

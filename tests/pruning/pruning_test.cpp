@@ -16,7 +16,13 @@ using pruning::Technique;
 
 // In the order of Condition. The last one has a test of its own.
 constexpr std::array trap_names{
-"lord_may_detour", "only_posts_block", "allies_strike_first", "counters_wound", "targets_approach", "tiles_are_shared", "targets_are_shared", "kills_open_ways", "heals_need_order", "allies_share_rooms", "enemies_chase", "weapons_reach_in", "weapons_reach_out", "staves_reach_in", "staves_reach_out", "throne_is_a_door", "every_door_counts", "twins_are_equal", "twins_are_adjacent", "enemies_keep_turns", "targets_keep_rank", "ally_hp_may_hurt", "uses_may_hurt", };
+    "lord_may_detour",   "only_posts_block",   "allies_strike_first", "counters_wound",
+    "targets_approach",  "tiles_are_shared",   "targets_are_shared",  "kills_open_ways",
+    "heals_need_order",  "allies_share_rooms", "enemies_chase",       "weapons_reach_in",
+    "weapons_reach_out", "staves_reach_in",    "staves_reach_out",    "throne_is_a_door",
+    "every_door_counts", "twins_are_equal",    "twins_are_adjacent",  "enemies_keep_turns",
+    "targets_keep_rank", "ally_hp_may_hurt",   "uses_may_hurt",
+};
 static_assert(trap_names.size() + 1 == static_cast<std::size_t>(Condition::count));
 
 std::string trap_path(const std::string& name) {
@@ -62,7 +68,8 @@ BOOST_AUTO_TEST_CASE(fuzzed_stages_show_no_difference) {
 
 BOOST_AUTO_TEST_CASE(the_fuzzer_finds_and_shrinks_a_planted_fault) {
   FuzzTally tally;
-  const auto failure = fuzz(1, 1000, {}, pruning::Waivers().with(Condition::lord_may_detour), tally);
+  const auto failure =
+      fuzz(1, 1000, {}, pruning::Waivers().with(Condition::lord_may_detour), tally);
   BOOST_REQUIRE(failure);
   BOOST_TEST(parse_stage(*failure).unit_count() == 2);
 }
@@ -107,7 +114,8 @@ BOOST_AUTO_TEST_CASE(corpus_keeps_verdicts_and_fewest_rounds, NEEDS_SHARED) {
         const Solution found = solve(stage, {.optimal = true, .search = {.algorithm = algorithm}},
                                      Budget({.threads = 2}));
         BOOST_TEST(to_string(found.verdict) == row.at("verdict"));
-        if (found.verdict == Verdict::win) BOOST_TEST(std::to_string(found.rounds) == row.at("rounds"));
+        if (found.verdict == Verdict::win)
+          BOOST_TEST(std::to_string(found.rounds) == row.at("rounds"));
       }
     }
   }
@@ -145,7 +153,8 @@ BOOST_AUTO_TEST_CASE(each_switch_stops_its_counter) {
                                                   {"symmetry", "enemies_keep_turns"}};
   for (const auto& [name, trap] : stages) {
     const auto count = [&, &name = name, &trap = trap](const std::string& flag) {
-      const Finished run = run_seize({"solve", trap_path(trap), "--algorithm", "iddfs", "--optimal", "--json", flag});
+      const Finished run = run_seize(
+          {"solve", trap_path(trap), "--algorithm", "iddfs", "--optimal", "--json", flag});
       return nlohmann::json::parse(run.out).at("pruning").at(name).get<int>();
     };
     BOOST_TEST_INFO_SCOPE(name);

@@ -37,8 +37,11 @@ class Comparison {
       if (!agrees({}, any_search(), limit)) return "all prunings together differ from plain search";
     }
     // The relaxation would answer for most stages before the scouts set out.
-    const Techniques off = random_.percent(75) ? Techniques().with(Technique::relaxation) : Techniques();
-    return agrees(off, Algorithm::automatic, random_.between(0, 2)) ? "" : "auto differs from plain search";
+    const Techniques off =
+        random_.percent(75) ? Techniques().with(Technique::relaxation) : Techniques();
+    return agrees(off, Algorithm::automatic, random_.between(0, 2))
+               ? ""
+               : "auto differs from plain search";
   }
 
  private:
@@ -98,7 +101,8 @@ std::optional<std::string> fuzz(std::uint64_t seed, std::uint64_t count,
     const auto fault_of = [&](const Stage& smaller) {
       return check_stage(smaller, choices, waivers, uncounted).value_or("");
     };
-    const Stage least = shrink(stage, [&](const Stage& smaller) { return !fault_of(smaller).empty(); });
+    const Stage least =
+        shrink(stage, [&](const Stage& smaller) { return !fault_of(smaller).empty(); });
     return format_stage(least, fault_of(least));
   }
   return std::nullopt;

@@ -18,9 +18,9 @@ struct FuzzTally {
   pruning::Counters counters;       // shows that the prunings had work to do
 };
 
-// What went wrong, or an empty string; nothing if the stage is too large to audit. Each pruning runs
-// alone and all run together, with no round limit, with the tightest that can be met, and with one
-// round less. The seed picks the search and the limit for each.
+// What went wrong, or an empty string; nothing if the stage is too large to audit. Each pruning
+// runs alone and all run together, with no round limit, with the tightest that can be met, and with
+// one round less. The seed picks the search and the limit for each.
 [[nodiscard]] std::optional<std::string> check_stage(const Stage& stage, std::uint64_t seed,
                                                      pruning::Waivers waivers, FuzzTally& tally);
 

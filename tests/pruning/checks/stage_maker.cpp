@@ -8,7 +8,8 @@
 namespace seize::testing {
 namespace {
 
-constexpr std::array stats{&Unit::hp, &Unit::max_hp, &Unit::atk, &Unit::def, &Unit::mov, &Unit::heal};
+constexpr std::array stats{&Unit::hp,  &Unit::max_hp, &Unit::atk,
+                           &Unit::def, &Unit::mov,    &Unit::heal};
 
 Point random_floor(Random& random, const Grid& map) {
   const Board board(map);
@@ -40,7 +41,8 @@ Stage rooms_stage(Random& random) {
   }
   int next_room = 0;
   for (Unit& unit : stage.units) {
-    int room = unit.is_player() && random.percent(85) ? next_room++ % rooms : random.between(0, rooms - 1);
+    int room =
+        unit.is_player() && random.percent(85) ? next_room++ % rooms : random.between(0, rooms - 1);
     while (free[room].empty()) room = (room + 1) % rooms;
     unit.at = free[room].back();
     free[room].pop_back();
@@ -109,7 +111,8 @@ Stage base_stage(Random& random, std::span<const Stage> gadgets) {
     return stage;
   }
   if (kind < 8) return rooms_stage(random);
-  if (kind < 12) return random_stage(random, {.width = 8, .height = 1, .mov = 2, .wall_percent = 15});
+  if (kind < 12)
+    return random_stage(random, {.width = 8, .height = 1, .mov = 2, .wall_percent = 15});
   return random_stage(random, {.width = 4, .height = 3, .mov = 2, .wall_percent = 40, .stat = 5});
 }
 
@@ -144,7 +147,8 @@ Stage make_stage(Random& random, std::span<const Stage> gadgets) {
   for (int tries = random.percent(40) ? 2 : 0; tries > 0 && stage.unit_count() < 6; --tries) {
     try_change(stage, [&](Stage& changed) { add_twin(random, changed); });
   }
-  for (UnitId id = 0; id < stage.unit_count(); ++id) stage.units[id].name = "U" + std::to_string(id);
+  for (UnitId id = 0; id < stage.unit_count(); ++id)
+    stage.units[id].name = "U" + std::to_string(id);
   return stage;
 }
 

@@ -31,7 +31,8 @@ Campaign read_campaign(std::span<char*> words) {
       campaign.gadgets.push_back(load_stage(word));
       continue;
     }
-    const std::int64_t value = ++index < words.size() ? parse_integer(words[index]).value_or(-1) : -1;
+    const std::int64_t value =
+        ++index < words.size() ? parse_integer(words[index]).value_or(-1) : -1;
     if (value < 0) throw usage();
     if (word == "--stages") {
       campaign.stages = value;
@@ -58,7 +59,8 @@ int run(const Campaign& campaign) {
              format_count(tally.wins), format_count(tally.searches) + " searches",
              counted(tally.winnable_keys, "winnable key"));
   for (const auto& info : pruning::all_techniques) {
-    if (info.has_counter) fmt::print("  {} {}\n", info.name, format_count(tally.counters[info.technique]));
+    if (info.has_counter)
+      fmt::print("  {} {}\n", info.name, format_count(tally.counters[info.technique]));
   }
   return 0;
 }
