@@ -1,1 +1,1 @@
-seize_test(engine seize_engine)
+seize_test(engine seize_engine seize_families)
