@@ -1,6 +1,6 @@
 #include "seize/common.hpp"
 
-namespace seize::v1 {
+namespace seize::inline v1 {
 
 std::string_view to_string(Answer::Verdict verdict) {
   if (verdict == Answer::Verdict::unknown) return "unknown";
@@ -9,4 +9,4 @@ std::string_view to_string(Answer::Verdict verdict) {
 
 std::string_view library_version() { return SEIZE_VERSION; }
 
-}  // namespace seize::v1
+}  // namespace seize::inline v1

@@ -6,7 +6,7 @@
 
 #include "api/translate.hpp"
 
-namespace seize::v1::detail {
+namespace seize::inline v1::detail {
 namespace {
 
 using search::Word;
@@ -97,4 +97,4 @@ StateCounts count_bytes(const ByteModel& model, std::optional<std::uint64_t> rou
           .complete = result.stop == Stop::none};
 }
 
-}  // namespace seize::v1::detail
+}  // namespace seize::inline v1::detail

@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <filesystem>
+#include <ranges>
 
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -52,8 +53,8 @@ void reject_extras(const Command& command, const std::vector<std::string>& extra
     if (extra.size() < 2 || !extra.starts_with('-')) {
       throw UserError("unexpected argument " + quote(extra));
     }
-    std::vector<std::string_view> known;
-    for (const Option& option : command.options) known.emplace_back(option.name);
+    const auto names = command.options | std::views::transform(&Option::name);
+    const std::vector<std::string_view> known(names.begin(), names.end());
     const std::string name = extra.substr(0, extra.find('='));
     throw UserError("unknown option " + quote(name) + suggestion(name, known));
   }

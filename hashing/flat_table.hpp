@@ -96,8 +96,8 @@ class FlatTable {
 #pragma GCC unroll 4
     for (std::size_t index = 0; index < group; ++index) {
       const Cell cell = load(first[index][0]);
-      glance.found |=
-          (cell == key[0]) & (CellCount == 1 || load(first[index].back()) == key.back());
+      const bool ends_alike = CellCount == 1 || load(first[index].back()) == key.back();
+      glance.found |= (cell == key[0]) & ends_alike;
       all_others &= (cell != 0) & (cell != key[0]);
       glance.others += all_others ? 1 : 0;
     }

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Installs what is missing and builds. The other scripts source this; all its noise goes to
 # standard error.
 
@@ -11,9 +11,7 @@ build_packages=(
 )
 # Installed along with the rest where that is possible; the build works without them.
 optional_packages=(libopenmpi-dev openmpi-bin)
-# shellcheck disable=SC2034
 test_packages=(libboost-test-dev coinor-cbc depqbf xz-utils)
-# shellcheck disable=SC2034
 bench_packages=(libbenchmark-dev libcuckoo-dev spin jq)
 
 # Prints those of the named packages that dpkg does not have.

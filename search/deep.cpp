@@ -1,6 +1,7 @@
 #include "search/deep.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <array>
 
 #include "search/checkpoints.hpp"
@@ -298,9 +299,9 @@ class DeepSearch {
     };
     Rounds round = 0;
     add(0, stored_[0]);
-    for (auto id = path.rbegin(); id != path.rend(); ++id) {
-      if (nodes_[*id].length > 1) add(round + 1, &first_steps_[*id * words_]);
-      add(round += nodes_[*id].length, stored_[*id]);
+    for (const std::size_t id : std::views::reverse(path)) {
+      if (nodes_[id].length > 1) add(round + 1, &first_steps_[id * words_]);
+      add(round += nodes_[id].length, stored_[id]);
     }
     for (const Waypoint& waypoint : win_.tail) add(round + waypoint.round, waypoint.key.data());
     result_.rounds = trail.back().round + 1;

@@ -18,7 +18,7 @@ std::size_t RepeatFilter::pass(unsigned worker, Records keys, std::uint32_t* fre
   std::size_t count = keys.count;
   try {
     count = keys_->insert(worker, keys, fresh);
-    if ((count_ += count) < most_keys_) return count;
+    if (count_.fetch_add(count) + count < most_keys_) return count;
   } catch (const std::bad_alloc&) {
     std::iota(fresh, fresh + count, 0);
   }

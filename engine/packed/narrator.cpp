@@ -1,5 +1,6 @@
 #include "engine/packed/narrator.hpp"
 
+#include <ranges>
 #include <stdexcept>
 
 #include "engine/packed/stage_model.hpp"
@@ -122,11 +123,11 @@ class Narrator {
       if (has_arrived) return actions_to(id, visits, from);
       if (is_closed) continue;
       const StepList list = steps_from(phase, key);
-      for (auto step = list.steps.rbegin(); step != list.steps.rend(); ++step) {
-        if (!may_lead_to(step->first, step->second, to, is_half_played)) continue;
-        if (!tried_.insert(step->second.data()).is_new) continue;
+      for (const auto& [action, result] : std::views::reverse(list.steps)) {
+        if (!may_lead_to(action, result, to, is_half_played)) continue;
+        if (!tried_.insert(result.data()).is_new) continue;
         stack.push_back(visits.size());
-        visits.push_back({id, step->first});
+        visits.push_back({id, action});
       }
     }
     return std::nullopt;

@@ -1,6 +1,7 @@
 #include "engine/pruning/beam.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <bit>
 
 namespace seize::pruning {
@@ -83,10 +84,10 @@ void Beam::select(Pool& pool) {
     candidates.erase(end, candidates.end());
   }
   wave_keys_.clear();
-  for (auto candidate = candidates.rbegin(); candidate != candidates.rend(); ++candidate) {
-    const Word* const key = pool.keys[candidate->id];
+  for (const auto& candidate : std::views::reverse(candidates)) {
+    const Word* const key = pool.keys[candidate.id];
     wave_keys_.insert(wave_keys_.end(), key, key + words_);
-    wave_.push_back({candidate->score, wave_.size(), candidate->origin});
+    wave_.push_back({candidate.score, wave_.size(), candidate.origin});
   }
   candidates.clear();
   pool.keys.clear();
