@@ -67,11 +67,16 @@ BOOST_AUTO_TEST_CASE(fuzzed_stages_show_no_difference) {
 }
 
 BOOST_AUTO_TEST_CASE(the_fuzzer_finds_and_shrinks_a_planted_fault) {
+  const auto planted = pruning::Waivers().with(Condition::lord_may_detour);
   FuzzTally tally;
-  const auto failure =
-      fuzz(1, 1000, {}, pruning::Waivers().with(Condition::lord_may_detour), tally);
+  const auto failure = fuzz(1, 1000, {}, planted, tally);
   BOOST_REQUIRE(failure);
-  BOOST_TEST(parse_stage(*failure).unit_count() == 2);
+  const Stage least = parse_stage(*failure);
+  BOOST_TEST(check_stage(least, 1, planted, tally).value() != "");
+  BOOST_TEST(check_stage(least, 1, {}, tally).value() == "");
+  // The Lord, a post, and an ally if only that can kill the post.
+  BOOST_TEST(least.unit_count() <= 3);
+  for (const Unit& unit : least.units) BOOST_TEST(unit.max_hp == 1);
 }
 
 BOOST_AUTO_TEST_CASE(each_condition_is_needed) {
@@ -149,7 +154,7 @@ BOOST_AUTO_TEST_CASE(a_limit_reports_the_best_plan_and_the_lower_bound) {
 
 BOOST_AUTO_TEST_CASE(each_switch_stops_its_counter) {
   const std::map<std::string, std::string> stages{{"bounds", "lord_may_detour"},
-                                                  {"zones", "staves_reach_in"},
+                                                  {"zones", "throne_is_a_door"},
                                                   {"symmetry", "enemies_keep_turns"}};
   for (const auto& [name, trap] : stages) {
     const auto count = [&, &name = name, &trap = trap](const std::string& flag) {
