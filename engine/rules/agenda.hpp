@@ -1,9 +1,9 @@
 // Which enemies must be given their turn, so that a round on a large, quiet map costs little.
 //
-// An enemy that found nobody to attack and nobody to chase may be put to sleep. Whether it can
-// attack depends only on where units stand within its reach (steps plus range), so it would do
-// nothing again until a unit enters or leaves a tile there, or a combat ends its patience. The
-// caller reports both.
+// An enemy may be put to sleep if it found nobody to attack and nobody to chase, or if its attack
+// changed nothing: no step, no wound, no wear. Whom it attacks, and from where, depends only on
+// where units stand within its reach (steps plus range), so it would do the same again until a unit
+// enters or leaves a tile there, or it is in another combat. The caller reports both.
 #pragma once
 
 #include <set>

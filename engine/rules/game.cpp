@@ -248,29 +248,36 @@ void Game::enemy_phase() {
 
 void Game::take_turn(UnitId enemy) {
   if (outcome_ != Outcome::open || !position_[enemy].alive()) return;
-  if (try_attack(enemy) || try_chase(enemy)) return;
-  if (agenda_) agenda_->sleep(enemy, position_[enemy].at, reach(enemy));
+  bool is_idle = false;
+  if (const std::optional<Action> attack = choose_attack(enemy)) {
+    const std::pair before(position_[enemy], position_[attack->target]);
+    move(enemy, attack->to);
+    fight(enemy, attack->target);
+    is_idle =
+        events_ == nullptr && before == std::pair(position_[enemy], position_[attack->target]);
+  } else {
+    is_idle = !try_chase(enemy);
+  }
+  if (is_idle && agenda_) agenda_->sleep(enemy, position_[enemy].at, reach(enemy));
 }
 
 bool Game::is_better_target(UnitId a, UnitId b) const {
   return std::pair(unit(a).def, a) < std::pair(unit(b).def, b);
 }
 
-bool Game::try_attack(UnitId enemy) {
-  if (!is_armed(enemy)) return false;
+std::optional<Action> Game::choose_attack(UnitId enemy) const {
+  if (!is_armed(enemy)) return std::nullopt;
   std::vector<UnitId> targets = units_near(position_[enemy].at, reach(enemy), Side::player);
-  if (targets.empty()) return false;
+  if (targets.empty()) return std::nullopt;
   std::ranges::sort(targets, [this](UnitId a, UnitId b) { return is_better_target(a, b); });
   const std::vector<Point> ends = destinations(enemy);
   for (const UnitId target : targets) {
     for (const Point end : ends) {
       if (!unit(enemy).range.contains(distance(end, position_[target].at))) continue;
-      move(enemy, end);
-      fight(enemy, target);
-      return true;
+      return Action{enemy, end, Deed::attack, target};
     }
   }
-  return false;
+  return std::nullopt;
 }
 
 bool Game::try_chase(UnitId enemy) {

@@ -68,7 +68,8 @@ class Game {
   // As set_position, for a position that differs only in these units, each named once. It takes
   // time linear in their number.
   void amend(std::span<const std::pair<UnitId, UnitState>> changes);
-  // Appends to `events` from now on; null stops that.
+  // Appends to `events` from now on; null stops that. An attack that changes nothing may go
+  // unrecorded if it was first made before this call.
   void record(std::vector<Event>* events) { events_ = events; }
 
   // Where a living unit may end a move, in the order of the paths there.
@@ -100,7 +101,7 @@ class Game {
   [[nodiscard]] std::optional<std::string> why_illegal_deed(const Action& action) const;
 
   void take_turn(UnitId enemy);
-  bool try_attack(UnitId enemy);
+  [[nodiscard]] std::optional<Action> choose_attack(UnitId enemy) const;
   bool try_chase(UnitId enemy);
   [[nodiscard]] bool is_better_target(UnitId a, UnitId b) const;
 
