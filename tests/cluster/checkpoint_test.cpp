@@ -71,16 +71,17 @@ BOOST_FIXTURE_TEST_CASE(a_foreign_one_is_refused_and_kept, SavedCensus) {
   check_refused(resume, "version 2");
 }
 
-BOOST_FIXTURE_TEST_CASE(a_failed_save_leaves_the_last_one_whole, SavedCensus) {
-  const std::string newest = checkpoint_part(directory);
+BOOST_AUTO_TEST_CASE(a_failed_save_leaves_the_last_one_whole) {
+  const TempDir directory;
+  const Words command = endless_census(directory.path()) + Words{"--time-limit", "0.05", "-q"};
+  const auto first = report_of(run(command), 3);
+  const std::string newest = checkpoint_part(directory.path());
   const std::string saved = read_file(newest);
   // Room for the report, but not for a checkpoint.
-  const Words cramped{"prlimit", "--fsize=400", build_path("seize")};
-  const auto report =
-      report_of(run(cramped + resume + Words{"--checkpoint-interval", "0", "-q"}), 3);
-  BOOST_TEST(report.at("reason").get<std::string>() == "disk-full");
+  const auto cramped = report_of(run(Words{"prlimit", "--fsize=300"} + command), 3);
+  BOOST_TEST(cramped.at("reason").get<std::string>() == "disk-full");
   BOOST_TEST(read_file(newest) == saved);
-  BOOST_TEST(answer_of(run_seize(resume)) == expected);
+  BOOST_TEST(report_of(run(command), 3).at("resumed_states") == first.at("states"));
 }
 
 BOOST_AUTO_TEST_CASE(a_signal_or_a_limit_saves_all_that_was_found) {
