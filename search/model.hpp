@@ -42,6 +42,11 @@ template <class M>
 concept LocalModel =
     requires(M model, const Word* state, Word* mask) { model.footprint(state, mask); };
 
+// Optional, for a model that offers equal states under one key but stops doing so once it is asked
+// for a footprint: gives a state that key.
+template <class M>
+concept SymmetricModel = requires(M model, Word* state) { model.normalise(state); };
+
 // One thread's copy of a model.
 class Expander {
  public:
@@ -49,6 +54,7 @@ class Expander {
   virtual void expand(Records parents, Successors& out) = 0;
   // False if the model gives none.
   virtual bool footprint(const Word* state, Word* mask) = 0;
+  virtual void normalise(Word* state) = 0;
 };
 
 class Space {
@@ -83,6 +89,10 @@ class ModelExpander final : public Expander {
     constexpr bool has_one = LocalModel<M> && !BoundedModel<M>;
     if constexpr (has_one) model_.footprint(state, mask);
     return has_one;
+  }
+
+  void normalise([[maybe_unused]] Word* state) override {
+    if constexpr (SymmetricModel<M>) model_.normalise(state);
   }
 
  private:

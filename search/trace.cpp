@@ -12,6 +12,8 @@ namespace {
 const Word* true_parent(const Space& space, Records states, std::vector<Word>& next, bool wins) {
   const Budget unlimited;  // a win in hand is not given up for a limit
   RoundPlayer player(space, unlimited);
+  const std::unique_ptr<Expander> model = space.make_expander();
+  std::vector<Word> successor;
   for (std::size_t index = 0; index < states.count; ++index) {
     if (player.play(states[index]) == RoundPlayer::Ending::won) {
       if (!wins) continue;
@@ -20,7 +22,9 @@ const Word* true_parent(const Space& space, Records states, std::vector<Word>& n
     }
     const Records successors = player.successors();
     for (std::size_t i = 0; i < successors.count && !wins; ++i) {
-      if (hashing::equal_keys(successors[i], next.data(), next.size())) return states[index];
+      successor.assign(successors[i], successors[i] + next.size());
+      model->normalise(successor.data());
+      if (successor == next) return states[index];
     }
   }
   throw std::logic_error("a state on the way to the win has no parent");

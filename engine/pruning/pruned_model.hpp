@@ -79,6 +79,10 @@ class PrunedModel {
     stays_plain_ = true;
     plain_.footprint(state, mask);
   }
+  // True if that changed the state.
+  bool normalise(Word* state) const {
+    return pruner_.uses(Technique::symmetry) && pruner_.tables().symmetry.normalise(state);
+  }
 
  private:
   // What a thread needs once it prunes.
@@ -110,6 +114,7 @@ class PrunedModel {
   Counters counters_;
 };
 
-static_assert(search::Model<PrunedModel> && search::LocalModel<PrunedModel>);
+static_assert(search::Model<PrunedModel> && search::LocalModel<PrunedModel> &&
+              search::SymmetricModel<PrunedModel>);
 
 }  // namespace seize::pruning

@@ -50,6 +50,23 @@ struct Twins {
   bool heir_wins;
 };
 
+// Like a pruned stage, it leaves its states as they come once it has been asked for a footprint.
+struct RenamingTwins : Twins {
+  static constexpr search::Word alias = 0xFFFFFFFF;  // of state 1
+
+  void expand(const search::Word* key, search::Successors& out) const {
+    if (!is_plain || *key != twins[heir]) return Twins::expand(key, out);
+    *out.next(key) = alias;
+  }
+  void footprint(const search::Word* /*state*/, search::Word* mask) {
+    is_plain = true;
+    *mask = ~search::Word{0};
+  }
+  static void normalise(search::Word* state) { *state = *state == alias ? 1 : *state; }
+
+  bool is_plain = false;
+};
+
 std::array<search::Word, 2> keys_with_one_link() {
   const search::RecordFormat format(Twins::shape(), true);
   std::map<search::Word, search::Word> keys_by_link;
@@ -129,6 +146,14 @@ BOOST_AUTO_TEST_CASE(a_win_is_traced_past_states_with_one_link) {
       BOOST_TEST(result.rounds == (heir_wins ? 2U : 3U));
       BOOST_TEST(is_true_win(space, result));
     }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(so_it_is_if_the_model_renames_states) {
+  const auto twins = keys_with_one_link();
+  for (const std::size_t heir : {0, 1}) {
+    const auto space = search::space_of(RenamingTwins{{twins, heir, false}});
+    BOOST_TEST(search::run(space, {Algorithm::bfs}, Budget()).trail.at(1).key[0] == twins[heir]);
   }
 }
 
