@@ -47,7 +47,7 @@ class Symmetry::Retracer {
   explicit Retracer(const Symmetry& symmetry)
       : symmetry_(symmetry),
         layout_(symmetry.rules_.layout),
-        steps_(symmetry.rules_, packed::Ordering::all_units),
+        steps_(symmetry.rules_, packed::Ordering::linked_units),
         enemy_phase_(symmetry.rules_) {}
 
   // The successor of `from` that normalises to `goal`. With `wins`, the goal is a key of the same
