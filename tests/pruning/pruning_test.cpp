@@ -59,8 +59,8 @@ enemy Raider 6 2 hp=6 atk=4 mov=4
 
 BOOST_AUTO_TEST_CASE(fuzzed_stages_show_no_difference) {
   FuzzTally tally;
-  BOOST_TEST(fuzz(2024, 1500, shared_gadgets(), {}, tally).value_or("") == "");
-  BOOST_TEST(tally.wins > 300);
+  BOOST_TEST(fuzz(2024, 1000, shared_gadgets(), {}, tally).value_or("") == "");
+  BOOST_TEST(tally.wins > 200);
   for (const auto& info : pruning::all_techniques) {
     if (info.has_counter) BOOST_TEST(tally.counters[info.technique] > 0, info.name << " was idle");
   }

@@ -21,11 +21,14 @@ bool ranks_agree_on(const Stage& stage, search::World& world) {
   const Solution solution =
       solve(stage, {.optimal = true, .plain = true, .search = shared}, budget);
   world.dismiss();
+  const Solution pruned = solve(stage, {.optimal = true, .search = shared}, budget);
+  world.dismiss();
   if (!world.leads()) return true;
 
   const Solution expected = solve(stage, {.optimal = true, .plain = true}, Budget());
   return census.layers == take_census(stage, {}, Budget()).layers &&
-         solution.verdict == expected.verdict && solution.rounds == expected.rounds;
+         solution.verdict == expected.verdict && solution.rounds == expected.rounds &&
+         pruned.verdict == expected.verdict && pruned.rounds == expected.rounds;
 }
 
 int compare_ranks(std::span<char* const> paths, search::World& world) {

@@ -52,9 +52,10 @@ class Comparison {
     stage_.rounds.reset();
     if (limit > 0) stage_.rounds = fewest_.value_or(random_.between(2, 6)) + 1 - limit;
     const SolveOptions options{.optimal = random_.percent(80),
-                               .search = {.algorithm = algorithm},
+                               .search = {.algorithm = algorithm, .parallel_grain = 0},
                                .pruning = {off, waivers_, random_.percent(2)}};
-    const Solution found = solve(stage_, options, Budget());
+    const Solution found =
+        solve(stage_, options, Budget({.threads = random_.percent(2) ? 3U : 1U}));
     ++tally_.searches;
     tally_.counters += found.counters;
     if (!fewest_ || limit == 2) return found.verdict == Verdict::loss;
