@@ -49,7 +49,7 @@ struct Options {
 
 class LimitReached : public std::runtime_error {
  public:
-  enum class Cause { memory, stopped };
+  enum class Cause : std::uint8_t { memory, stopped };
 
   explicit LimitReached(Cause cause)
       : std::runtime_error(cause == Cause::memory ? "the knapsack needs more memory than allowed"

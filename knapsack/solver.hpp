@@ -21,7 +21,7 @@
 
 namespace seize::knapsack {
 
-enum class Method { automatic, core, sparse, dense };
+enum class Method : std::uint8_t { automatic, core, sparse, dense };
 
 [[nodiscard]] std::string_view to_string(Method method);
 

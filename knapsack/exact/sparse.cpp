@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "knapsack/exact/bundles.hpp"
 #include "knapsack/exact/states.hpp"
@@ -143,7 +144,8 @@ bool search_sparse(const Remainder& rest, std::size_t width, Incumbent& best,
   const std::span<const Item> items = bundles.items();
   std::vector<std::size_t> by_weight(items.size());
   std::iota(by_weight.begin(), by_weight.end(), std::size_t{0});
-  std::ranges::stable_sort(by_weight, {}, [&](std::size_t index) { return items[index].weight; });
+  std::ranges::sort(by_weight, {},
+                    [&](std::size_t index) { return std::pair(items[index].weight, index); });
 
   // Each list gets a third of the memory, and ranking needs less than the third that is left.
   Half heavy(rest, items, options.memory_bytes / 3);

@@ -13,7 +13,7 @@ namespace seize::knapsack {
 namespace {
 
 // The usual test classes of the literature, each of which a different bound is there for.
-enum class Family {
+enum class Family : std::uint8_t {
   uncorrelated,
   weak,
   strong,
@@ -105,8 +105,9 @@ BOOST_AUTO_TEST_SUITE(solver)
 BOOST_AUTO_TEST_CASE(matches_brute_force_at_every_magnitude) {
   Random random(1);
   for (int round = 0; round < 4000; ++round) {
-    const Sample sample = family_sample(random, Family{round % family_count}, random.between(0, 13),
-                                        std::int64_t{1} << random.between(1, 59));
+    const Sample sample =
+        family_sample(random, static_cast<Family>(round % family_count), random.between(0, 13),
+                      std::int64_t{1} << random.between(1, 59));
     BOOST_TEST_CONTEXT("round " << round) {
       check_list_methods(sample, brute_force(sample.items, sample.capacity));
     }
@@ -133,8 +134,8 @@ BOOST_AUTO_TEST_CASE(matches_brute_force_with_sums_near_the_limit) {
 BOOST_AUTO_TEST_CASE(matches_the_scalar_table_on_hard_families) {
   Random random(3);
   for (int round = 0; round < 320; ++round) {
-    const Sample sample =
-        family_sample(random, Family{round % family_count}, random.between(30, 150), 1000);
+    const Sample sample = family_sample(random, static_cast<Family>(round % family_count),
+                                        random.between(30, 150), 1000);
     BOOST_TEST_CONTEXT("round " << round) {
       const std::int64_t optimum = scalar::zero_one_table(sample.items, sample.capacity).back();
       check_list_methods(sample, optimum);
@@ -164,8 +165,9 @@ BOOST_AUTO_TEST_CASE(bounds_from_the_number_of_items_hold) {
   Random random(5);
   int tightened = 0;
   for (int round = 0; round < 3000; ++round) {
-    const Sample sample = family_sample(random, Family{round % family_count}, random.between(1, 11),
-                                        std::int64_t{1} << random.between(2, 58));
+    const Sample sample =
+        family_sample(random, static_cast<Family>(round % family_count), random.between(1, 11),
+                      std::int64_t{1} << random.between(2, 58));
     const std::int64_t optimum = brute_force(sample.items, sample.capacity);
     const std::int64_t known = round % 3 == 0 ? up_to(random, optimum) : optimum - 1;
     const exact::Remainder rest = unsettled(sample);
@@ -190,7 +192,8 @@ BOOST_AUTO_TEST_CASE(a_narrow_sparse_pass_claims_only_what_it_proved) {
   Random random(6);
   std::array<int, 2> outcomes{};
   for (int round = 0; round < 2000; ++round) {
-    const Sample sample = family_sample(random, Family{round % family_count}, 13, 1000);
+    const Sample sample =
+        family_sample(random, static_cast<Family>(round % family_count), 13, 1000);
     const std::int64_t optimum = brute_force(sample.items, sample.capacity);
     exact::Incumbent best{std::max<std::int64_t>(0, optimum - random.between(1, 300)), {}};
     const bool proved = search_sparse(unsettled(sample), 1 + random.below(16), best, {});

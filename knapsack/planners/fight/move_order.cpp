@@ -67,8 +67,7 @@ struct Choice {
 Choice choice_at(const Tempo& tempo, Position at) {
   std::vector<int> plays(tempo.plays().size());
   std::iota(plays.begin(), plays.end(), 0);
-  std::stable_sort(plays.begin(), plays.end(),
-                   [&](int a, int b) { return urgency(tempo, at, a) < urgency(tempo, at, b); });
+  std::ranges::sort(plays, {}, [&](int play) { return std::pair(urgency(tempo, at, play), play); });
   return {std::move(at), std::move(plays)};
 }
 

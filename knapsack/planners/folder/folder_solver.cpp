@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 #include <stdexcept>
+#include <utility>
 
 namespace seize::planners {
 namespace {
@@ -15,8 +16,8 @@ class CodeSearch {
   CodeSearch(const ChipTable& table, const FolderRules& rules, const Options& options)
       : table_(table), rules_(rules), options_(options), by_value_(table.offers.size()) {
     std::iota(by_value_.begin(), by_value_.end(), 0);
-    std::stable_sort(by_value_.begin(), by_value_.end(),
-                     [&](int a, int b) { return table.offers[a].value > table.offers[b].value; });
+    std::ranges::sort(by_value_, {},
+                      [&](int offer) { return std::pair(-table.offers[offer].value, offer); });
   }
 
   std::optional<Folder> run() {
