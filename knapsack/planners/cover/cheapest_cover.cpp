@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <optional>
 
 #include "knapsack/planners/decimal.hpp"
 
@@ -24,6 +25,7 @@ class CoverSearch {
       demand = left_after(demand, item, counts_[index]);
       if (counts_[index] < item.most) {
         open_.push_back({index, item.cost / static_cast<double>(item.size)});
+        if (item.size == 1) filler_ = index;
       }
     }
     std::sort(open_.begin(), open_.end(),
@@ -77,6 +79,23 @@ class CoverSearch {
     return false;
   }
 
+  // How much of the filler these items make needless by overshooting the demand.
+  [[nodiscard]] std::int64_t refund(std::int64_t demand, const CoverItem& item,
+                                    std::int64_t count) const {
+    return static_cast<std::int64_t>(
+        std::clamp<Wide>(Wide{item.size} * count - demand, 0, filled_));
+  }
+
+  // Takes all of the filler that helps, since later items cost more and may hand some back.
+  void fill(std::size_t level, std::int64_t demand, double cost) {
+    const CoverItem& item = items_[*filler_];
+    filled_ = std::min(item.most - item.fewest, demand);
+    counts_[*filler_] += filled_;
+    descend(level + 1, demand - filled_, cost + item.cost * static_cast<double>(filled_));
+    counts_[*filler_] = item.fewest;
+    filled_ = 0;
+  }
+
   void descend(std::size_t level, std::int64_t demand, double cost) {
     if (demand == 0) {
       best_cost_ = cost;
@@ -85,14 +104,18 @@ class CoverSearch {
     }
     if (reached_as_cheaply(level, demand, cost)) return;
     const std::size_t index = open_[level].item;
+    if (index == filler_) return fill(level, demand, cost);
     const CoverItem& item = items_[index];
     std::int64_t extra = std::min(item.most - item.fewest, (demand - 1) / item.size + 1);
     for (; extra >= 0 && ++steps_ <= step_limit; --extra) {
       const std::int64_t left = left_after(demand, item, extra);
-      const double spent = cost + item.cost * static_cast<double>(extra);
+      const std::int64_t returned = refund(demand, item, extra);
+      double spent = cost + item.cost * static_cast<double>(extra);
+      if (returned > 0) spent -= items_[*filler_].cost * static_cast<double>(returned);
       if (spent + relaxed_cost(level + 1, left) < best_cost_ - tolerance) {
         counts_[index] = item.fewest + extra;
         descend(level + 1, left, spent);
+        if (returned > 0) best_counts_[*filler_] -= returned;
       } else if (left > 0) {
         break;  // Later items have worse rates, so fewer of this one can only cost more.
       }
@@ -105,6 +128,8 @@ class CoverSearch {
   std::vector<std::int64_t> counts_;
   std::vector<std::int64_t> best_counts_;
   std::vector<Visit> visits_;
+  std::optional<std::size_t> filler_;  // The last open item of size 1, which needs no branching.
+  std::int64_t filled_ = 0;            // How many of it are taken above its fewest.
   double best_cost_;
   int steps_ = 0;
 };

@@ -21,8 +21,6 @@ struct Cover {
 struct BudgetRow {
   Terms terms;
   std::int64_t limit = 0;
-  // The search is steered towards the most room r with terms + give * r <= limit.
-  double give = 0;
 };
 
 struct CoverProblem {
@@ -31,11 +29,22 @@ struct CoverProblem {
   std::vector<BudgetRow> budgets;
   // Sums of variables to branch on before single ones, which only moves a fraction to a like one.
   std::vector<Terms> totals;
+
+  // By variable, how many covers it is in.
+  [[nodiscard]] std::vector<int> cover_counts() const {
+    std::vector<int> counts(most.size());
+    for (const Cover& cover : covers) {
+      for (const Term& term : cover.terms) ++counts[term.variable];
+    }
+    return counts;
+  }
 };
 
 struct Range {
   std::int64_t low = 0;
   std::int64_t high = 0;
+
+  [[nodiscard]] bool holds(std::int64_t count) const { return low <= count && count <= high; }
 };
 
 // A part of the search space: a range for each variable, then for each total.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "knapsack/planners/cover/cheapest_cover.hpp"
+#include "knapsack/planners/decimal.hpp"
 
 namespace seize::planners {
 namespace {
@@ -11,10 +12,10 @@ namespace {
 // Any row may be broken at this cost, so that there are always prices.
 constexpr double penalty = 1000;
 
-// The simplex sees each budget divided by this.
-double row_scale(const BudgetRow& budget) {
+// The simplex sees a row divided by this.
+double row_scale(const Terms& terms) {
   std::int64_t largest = 1;
-  for (const Term& term : budget.terms) largest = std::max(largest, std::abs(term.coefficient));
+  for (const Term& term : terms) largest = std::max(largest, std::abs(term.coefficient));
   return static_cast<double>(largest);
 }
 
@@ -23,13 +24,14 @@ double row_scale(const BudgetRow& budget) {
 CoverRelaxation::CoverRelaxation(const CoverProblem& problem)
     : problem_(problem), entries_(problem.most.size()), lp_(lay_out_rows()) {
   add_fixed_columns();
+  add_spare_columns();
   first_bundle_column_ = lp_.column_count();
 }
 
-// The budgets, the totals, a row a cover whose bundles' shares make 1, and the links.
+// The budgets, the totals, a row a cover whose bundles' shares make 1, and the splashes.
 std::vector<Simplex::Bounds> CoverRelaxation::lay_out_rows() {
   std::vector<Simplex::Bounds> rows;
-  const auto add_row = [&](Simplex::Bounds bounds, const Terms& terms = {}, double scale = 1) {
+  const auto add_row = [&](Simplex::Bounds bounds, const Terms& terms, double scale) {
     const auto row = static_cast<int>(rows.size());
     rows.push_back(bounds);
     for (const Term& term : terms) {
@@ -38,67 +40,74 @@ std::vector<Simplex::Bounds> CoverRelaxation::lay_out_rows() {
     return row;
   };
   for (const BudgetRow& budget : problem_.budgets) {
-    const double scale = row_scale(budget);
+    const double scale = row_scale(budget.terms);
     add_row({-Simplex::infinity, static_cast<double>(budget.limit) / scale}, budget.terms, scale);
   }
   first_total_row_ = static_cast<int>(rows.size());
-  for (const Terms& total : problem_.totals) add_row({}, total);
+  for (const Terms& total : problem_.totals) add_row({}, total, 1);
   first_cover_row_ = static_cast<int>(rows.size());
   rows.resize(rows.size() + problem_.covers.size(), {1, 1});
-  first_link_row_ = static_cast<int>(rows.size());
+  first_splash_row_ = static_cast<int>(rows.size());
 
-  std::vector<int> cover_count(entries_.size());
+  for (const int count : problem_.cover_counts()) own_column_.push_back(count == 1 ? -1 : 0);
   for (const Cover& cover : problem_.covers) {
-    for (const Term& term : cover.terms) ++cover_count[term.variable];
-  }
-  for (const int count : cover_count) own_column_.push_back(count == 1 ? -1 : 0);
-  for (const Cover& cover : problem_.covers) {
-    std::vector<int>& links = link_rows_.emplace_back();
-    for (const Term& term : cover.terms) {
-      links.push_back(is_private(term.variable) ? -1 : add_row({-Simplex::infinity, 0}));
-    }
+    SplitCover& split = covers_.emplace_back(SplitCover{.demand = cover.demand});
+    for (const Term& term : cover.terms)
+      (is_private(term.variable) ? split.own : split.shared).push_back(term);
+    if (split.shared.empty()) continue;
+    split.splash_scale = row_scale(cover.terms);
+    split.splash_row = add_row({-Simplex::infinity, 0}, split.shared, -split.splash_scale);
   }
   return rows;
 }
 
 void CoverRelaxation::add_fixed_columns() {
-  Entries room;
-  for (const BudgetRow& budget : problem_.budgets) {
-    room.push_back({static_cast<int>(room.size()), budget.give / row_scale(budget)});
-  }
-  constexpr double ample_room = 10;
-  lp_.add_column(room, {-Simplex::infinity, ample_room}, -1);
-
-  std::vector<Entries> columns = entries_;
-  for (std::size_t cover = 0; cover < link_rows_.size(); ++cover) {
-    for (std::size_t term = 0; term < link_rows_[cover].size(); ++term) {
-      columns[problem_.covers[cover].terms[term].variable].push_back({link_rows_[cover][term], -1});
-    }
-  }
-  for (int variable = 0; variable < std::ssize(columns); ++variable) {
-    if (!is_private(variable)) own_column_[variable] = lp_.add_column(columns[variable], {}, 0);
+  for (int variable = 0; variable < std::ssize(entries_); ++variable) {
+    if (!is_private(variable)) own_column_[variable] = lp_.add_column(entries_[variable], {}, 0);
   }
 
-  // Link rows need no penalty, since the bundles and the variable share their bounds.
-  for (int row = 0; row < first_link_row_; ++row) {
+  // Splash rows need no penalty, since the bundles and the variables share their bounds.
+  for (int row = 0; row < first_splash_row_; ++row) {
     if (row < first_cover_row_) lp_.add_column(Entries{{row, -1}}, {}, penalty);
     if (row >= first_total_row_)
       lp_.add_column(Entries{{row, 1}}, {}, row < first_cover_row_ ? penalty : penalty * penalty);
   }
 }
 
-void CoverRelaxation::add_bundle(Bundle bundle) {
-  Entries column{{first_cover_row_ + bundle.cover, 1}};
-  const Terms& terms = problem_.covers[bundle.cover].terms;
-  for (std::size_t term = 0; term < terms.size(); ++term) {
-    if (bundle.counts[term] == 0) continue;
-    const auto count = static_cast<double>(bundle.counts[term]);
-    if (const int link = link_rows_[bundle.cover][term]; link >= 0) {
-      column.push_back({link, count});
-      continue;
+// Each total may be topped up with its weakest member. A use of mean size is worth 1.
+void CoverRelaxation::add_spare_columns() {
+  constexpr double ample = 10;
+  std::vector<double> sizes(entries_.size());
+  double sum = 0;
+  double count = 0;
+  for (const SplitCover& cover : covers_) {
+    for (const Term& term : cover.own) {
+      sizes[term.variable] = static_cast<double>(term.coefficient);
+      sum += sizes[term.variable];
+      ++count;
     }
-    for (const Simplex::Entry& entry : entries_[terms[term].variable]) {
-      column.push_back({entry.row, entry.coefficient * count});
+  }
+  const auto size_of = [&](const Term& term) { return sizes[term.variable]; };
+  for (int row = first_total_row_; row < first_cover_row_; ++row) {
+    const Term weakest = std::ranges::min(problem_.totals[row - first_total_row_], {}, size_of);
+    Entries column = entries_[weakest.variable];
+    std::erase_if(column, [&](const Simplex::Entry& entry) {
+      return entry.row >= first_total_row_ && entry.row != row;
+    });
+    const double worth = size_of(weakest) * count / std::max(sum, 1.0);
+    spare_columns_.emplace_back(weakest.variable, lp_.add_column(column, {0, ample}, -worth));
+  }
+}
+
+void CoverRelaxation::add_bundle(Bundle bundle) {
+  const SplitCover& cover = covers_[bundle.cover];
+  Entries column{{first_cover_row_ + bundle.cover, 1}};
+  if (bundle.splash > 0)
+    column.push_back({cover.splash_row, static_cast<double>(bundle.splash) / cover.splash_scale});
+  for (std::size_t term = 0; term < cover.own.size(); ++term) {
+    if (bundle.counts[term] == 0) continue;
+    for (const Simplex::Entry& entry : entries_[cover.own[term].variable]) {
+      column.push_back({entry.row, entry.coefficient * static_cast<double>(bundle.counts[term])});
     }
   }
   lp_.add_column(column, {}, 0);
@@ -131,14 +140,25 @@ void CoverRelaxation::restrict_to(const Box& box) {
       lp_.set_bounds(own_column_[index], {low, high});
     }
   }
+  for (SplitCover& cover : covers_) {
+    const auto add = [&](std::int64_t& splash, const Term& term, std::int64_t count) {
+      splash = static_cast<std::int64_t>(
+          std::min<Wide>(cover.demand, splash + Wide{term.coefficient} * count));
+    };
+    cover.splash = {};
+    for (const Term& term : cover.shared) {
+      add(cover.splash.low, term, box[term.variable].low);
+      add(cover.splash.high, term, box[term.variable].high);
+    }
+  }
   int column = first_bundle_column_;
   for (const Bundle& bundle : bundles_) {
-    const Terms& terms = problem_.covers[bundle.cover].terms;
-    const bool inside = std::equal(terms.begin(), terms.end(), bundle.counts.begin(),
-                                   [&](const Term& term, std::int64_t count) {
-                                     const Range range = box[term.variable];
-                                     return range.low <= count && count <= range.high;
-                                   });
+    const SplitCover& cover = covers_[bundle.cover];
+    const bool inside =
+        cover.splash.holds(bundle.splash) &&
+        std::ranges::equal(cover.own, bundle.counts, [&](const Term& term, std::int64_t count) {
+          return box[term.variable].holds(count);
+        });
     lp_.set_bounds(column++, {0, inside ? Simplex::infinity : 0});
   }
 }
@@ -167,25 +187,28 @@ CoverRelaxation::Prices CoverRelaxation::prices(const Box& box) const {
   return prices;
 }
 
-CoverRelaxation::Pricing CoverRelaxation::price_bundles(const Box& box) {
+CoverRelaxation::Pricing CoverRelaxation::price_bundles(Box& box) {
   Prices price = prices(box);
   double least_cost = 0;
   bool improved = false;
-  for (int cover = 0; cover < std::ssize(problem_.covers); ++cover) {
-    std::vector<CoverItem> items;
-    for (const Term& term : problem_.covers[cover].terms) {
+  std::vector<CoverItem> items;
+  for (int index = 0; index < std::ssize(covers_); ++index) {
+    const SplitCover& cover = covers_[index];
+    items.clear();
+    for (const Term& term : cover.own) {
       const Range range = box[term.variable];
-      const int link = link_rows_[cover][items.size()];
-      const double cost = link < 0 ? price.by_variable[term.variable] : price.by_row[link];
-      if (link >= 0) price.by_variable[term.variable] -= cost;
-      price.magnitude += std::abs(cost) * static_cast<double>(range.high);
-      items.push_back({term.coefficient, cost, range.low, range.high});
+      items.push_back({term.coefficient, price.by_variable[term.variable], range.low, range.high});
     }
-    CheapestCover cheapest = cheapest_cover(items, problem_.covers[cover].demand,
-                                            -price.by_row[first_cover_row_ + cover]);
+    const double rate =
+        cover.shared.empty() ? 0 : price.by_row[cover.splash_row] / cover.splash_scale;
+    items.push_back({1, rate, cover.splash.low, cover.splash.high});
+    CheapestCover cheapest =
+        cheapest_cover(items, cover.demand, -price.by_row[first_cover_row_ + index]);
     least_cost += cheapest.lower_bound;
     if (cheapest.counts.empty()) continue;
-    add_bundle({cover, std::move(cheapest.counts)});
+    const std::int64_t splash = cheapest.counts.back();
+    cheapest.counts.pop_back();
+    add_bundle({index, std::move(cheapest.counts), splash});
     improved = true;
   }
   for (int variable = 0; variable < std::ssize(entries_); ++variable) {
@@ -199,7 +222,24 @@ CoverRelaxation::Pricing CoverRelaxation::price_bundles(const Box& box) {
   // More rounds could not refute a box that has room, and would only refine the hint.
   const double value = lp_.objective();
   const bool close_enough = value < 0 && least_cost - price.worth > 1.5 * value;
-  return improved && !close_enough ? Pricing::improved : Pricing::converged;
+  if (improved && !close_enough) return Pricing::improved;
+  narrow(box, price, price.worth + margin - least_cost);
+  return Pricing::converged;
+}
+
+// The bound had each shared variable and each total at its cheaper end, and no
+// solution can move one so far that it costs more than the slack.
+void CoverRelaxation::narrow(Box& box, const Prices& prices, double slack) const {
+  for (int index = 0; index < std::ssize(box); ++index) {
+    const int total = index - static_cast<int>(entries_.size());
+    if (total < 0 && is_private(index)) continue;
+    const double cost =
+        total < 0 ? prices.by_variable[index] : -prices.by_row[first_total_row_ + total];
+    Range& range = box[index];
+    if (std::abs(cost) * static_cast<double>(range.high - range.low) <= slack) continue;
+    const auto reach = static_cast<std::int64_t>(slack / std::abs(cost));
+    range = cost > 0 ? Range{range.low, range.low + reach} : Range{range.high - reach, range.high};
+  }
 }
 
 RelaxedPoint CoverRelaxation::point() const {
@@ -210,30 +250,32 @@ RelaxedPoint CoverRelaxation::point() const {
     const double share = lp_.value(first_bundle_column_ + static_cast<int>(index));
     if (share < 1e-9) continue;
     const Bundle& bundle = bundles_[index];
-    point.mixed.emplace_back(share, bundle);
-    for (std::size_t term = 0; term < bundle.counts.size(); ++term) {
-      const int variable = problem_.covers[bundle.cover].terms[term].variable;
-      if (is_private(variable))
-        point.values[variable] += share * static_cast<double>(bundle.counts[term]);
-    }
+    point.mixed.push_back({share, bundle});
+    const Terms& terms = covers_[bundle.cover].own;
+    for (std::size_t term = 0; term < terms.size(); ++term)
+      point.values[terms[term].variable] += share * static_cast<double>(bundle.counts[term]);
   }
-  for (const Terms& total : problem_.totals) {
-    double sum = 0;
-    for (const Term& term : total) sum += point.values[term.variable];
+  for (std::size_t total = 0; total < problem_.totals.size(); ++total) {
+    const auto [variable, column] = spare_columns_[total];
+    double sum = lp_.value(column);
+    for (const Term& term : problem_.totals[total]) sum += point.values[term.variable];
     point.values.push_back(sum);
+    point.spare.emplace_back(variable, lp_.value(column));
   }
   return point;
 }
 
-std::optional<RelaxedPoint> CoverRelaxation::solve(const Box& box) {
+std::optional<RelaxedPoint> CoverRelaxation::solve(Box& box) {
   constexpr int most_rounds = 300;
   drop_idle_bundles();
   restrict_to(box);
   lp_.solve();
   for (int round = 0; round < most_rounds; ++round) {
+    ++rounds_;
     const Pricing outcome = price_bundles(box);
     if (outcome == Pricing::refuted) return std::nullopt;
     if (outcome == Pricing::converged) break;
+    drop_idle_bundles();
     lp_.solve();
   }
   return point();

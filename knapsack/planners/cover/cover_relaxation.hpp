@@ -3,7 +3,11 @@
 // A column is a bundle: whole counts that meet one cover. Mixing bundles, unlike
 // mixing blows, pays for the overkill on each enemy, which is most of what the
 // plain relaxation misses. A variable in several covers stays a column of its
-// own, and no bundle may on average use more of it than that column holds.
+// own. What such variables give to a cover is its splash, and its bundles may on
+// average lean on no more splash than there is.
+//
+// The objective is room: the spare uses that the budgets could still buy once the
+// covers are met, weighted by size. It steers the search to where solutions are dense.
 //
 // The simplex only proposes prices for the budgets. A box is refuted when, at those
 // prices, the cheapest way to meet the covers costs more than the budgets are
@@ -22,13 +26,20 @@ namespace seize::planners {
 
 struct Bundle {
   int cover = 0;
-  Counts counts;  // By term of the cover.
+  Counts counts;  // By private term of the cover.
+  std::int64_t splash = 0;
+};
+
+struct Share {
+  double part = 0;
+  Bundle bundle;
 };
 
 struct RelaxedPoint {
   double room = 0;
-  std::vector<double> values;                    // By variable, then by total.
-  std::vector<std::pair<double, Bundle>> mixed;  // The bundles in use, with their shares.
+  std::vector<double> values;                 // By variable, then by total.
+  std::vector<std::pair<int, double>> spare;  // Uses of a variable that no cover needs.
+  std::vector<Share> mixed;                   // The bundles in use.
 };
 
 class CoverRelaxation {
@@ -36,13 +47,26 @@ class CoverRelaxation {
   explicit CoverRelaxation(const CoverProblem& problem);
 
   // Nothing only if the box holds no solution. The point is a hint and promises nothing.
-  std::optional<RelaxedPoint> solve(const Box& box);
+  // May narrow the box, without losing a solution.
+  std::optional<RelaxedPoint> solve(Box& box);
 
+  // Rounds of pricing so far, as a measure of work.
+  [[nodiscard]] std::int64_t rounds() const { return rounds_; }
   // Whether the variable belongs to exactly one cover.
   [[nodiscard]] bool is_private(int variable) const { return own_column_[variable] < 0; }
+  [[nodiscard]] const Terms& private_terms(int cover) const { return covers_[cover].own; }
+  [[nodiscard]] const Terms& shared_terms(int cover) const { return covers_[cover].shared; }
 
  private:
   using Entries = std::vector<Simplex::Entry>;
+  struct SplitCover {
+    Terms own;
+    Terms shared;
+    std::int64_t demand = 0;
+    int splash_row = -1;
+    double splash_scale = 1;
+    Range splash;  // Within the current box.
+  };
   struct Prices {
     std::vector<double> by_row;
     std::vector<double> by_variable;
@@ -53,24 +77,28 @@ class CoverRelaxation {
 
   std::vector<Simplex::Bounds> lay_out_rows();
   void add_fixed_columns();
+  void add_spare_columns();
   void add_bundle(Bundle bundle);
   void drop_idle_bundles();
   void restrict_to(const Box& box);
   [[nodiscard]] Prices prices(const Box& box) const;
-  Pricing price_bundles(const Box& box);
+  Pricing price_bundles(Box& box);
+  void narrow(Box& box, const Prices& prices, double slack) const;
   [[nodiscard]] RelaxedPoint point() const;
 
   const CoverProblem& problem_;
   // lay_out_rows() fills in the members above lp_.
-  std::vector<Entries> entries_;             // By variable, in the budgets and totals.
-  std::vector<int> own_column_;              // By variable; -1 if it is private.
-  std::vector<std::vector<int>> link_rows_;  // By cover and term; -1 if private.
+  std::vector<Entries> entries_;  // By variable, in the rows that are not a cover's.
+  std::vector<int> own_column_;   // By variable; -1 if it is private.
+  std::vector<SplitCover> covers_;
   int first_total_row_ = 0;
   int first_cover_row_ = 0;
-  int first_link_row_ = 0;
+  int first_splash_row_ = 0;
   Simplex lp_;
+  std::vector<std::pair<int, int>> spare_columns_;  // By total, a variable and its column.
   int first_bundle_column_ = 0;
   std::vector<Bundle> bundles_;
+  std::int64_t rounds_ = 0;
 };
 
 }  // namespace seize::planners

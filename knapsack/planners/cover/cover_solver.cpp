@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "knapsack/planners/cover/cover_relaxation.hpp"
 #include "knapsack/planners/decimal.hpp"
@@ -71,6 +72,10 @@ struct Split {
 
 constexpr double whole_tolerance = 1e-6;
 
+std::int64_t nearest(double value, Range range) {
+  return std::clamp<std::int64_t>(std::llround(value), range.low, range.high);
+}
+
 // Down and up. Even a whole value moves some bundles on the way down.
 std::pair<Split, Split> splits_at(int index, double value) {
   const double fraction = value - std::floor(value + whole_tolerance);
@@ -89,19 +94,23 @@ class BranchAndPrice {
       : problem_(problem),
         options_(options),
         relaxation_(problem),
-        losses_(problem.most.size() + problem.totals.size()) {}
-  // Takes the roomiest open node and plunges from it.
-  std::optional<Counts> run() {
-    open_.emplace(0, Node{whole_box(problem_), 0, {}});
-    while (!open_.empty() && !solution_) {
-      std::optional<Node> node = std::move(open_.extract(open_.begin()).mapped());
-      while (node && !solution_) node = expand(std::move(*node));
-      if (open_.size() * losses_.size() * sizeof(Range) > options_.memory_bytes / 2) {
+        losses_(problem.most.size() + problem.totals.size()),
+        next_(Node{whole_box(problem), 0, {}}) {}
+
+  // Plunges from the roomiest open node, again and again, until so many rounds of pricing are
+  // spent. Returns whether the problem is decided.
+  bool run_until(std::int64_t rounds) {
+    while (!solution_ && (next_ || !open_.empty())) {
+      if (relaxation_.rounds() >= rounds) return false;
+      if (open_.size() * losses_.size() * sizeof(Range) > options_.memory_bytes / 4) {
         throw LimitReached(LimitReached::Cause::memory);
       }
+      next_ = expand(next_ ? std::move(*next_) : std::move(open_.extract(open_.begin()).mapped()));
     }
-    return solution_;
+    return true;
   }
+
+  [[nodiscard]] const std::optional<Counts>& solution() const { return solution_; }
 
  private:
   struct Loss {
@@ -109,39 +118,47 @@ class BranchAndPrice {
     double samples = 0;
   };
 
+  // What to branch on, the last first.
+  enum class Rank : std::uint8_t { none, single, dodged, total, shared };
+
   std::optional<RelaxedPoint> relax(Box& box) {
     check_stop(options_);
     if (!propagate(problem_, box)) return std::nullopt;
     std::optional<RelaxedPoint> point = relaxation_.solve(box);
-    if (!point) return std::nullopt;
-    Counts rounded;
-    for (std::size_t variable = 0; variable < problem_.most.size(); ++variable) {
-      rounded.push_back(std::clamp<std::int64_t>(std::llround(point->values[variable]),
-                                                 box[variable].low, box[variable].high));
-    }
-    if (is_solution(problem_, rounded)) solution_ = std::move(rounded);
+    if (point) try_rounding(box, *point);
     return point;
   }
 
-  // A heuristic: settles one cover after another on its leading bundle.
-  void dive(Box box, RelaxedPoint point) {
+  void try_rounding(const Box& box, const RelaxedPoint& point) {
+    Counts counts(problem_.most.size());
+    for (std::size_t variable = 0; variable < counts.size(); ++variable)
+      counts[variable] = nearest(point.values[variable], box[variable]);
+    if (!is_solution(problem_, counts)) {
+      // A budget with negative terms may need uses that no cover does.
+      for (const auto& [variable, uses] : point.spare) counts[variable] += std::llround(uses);
+      if (!is_solution(problem_, counts)) return;
+    }
+    solution_ = std::move(counts);
+  }
+
+  // A heuristic: rounds the shared variables one by one, then settles one cover after another on
+  // its leading bundle.
+  void dive(Box box, std::optional<RelaxedPoint> point) {
+    for (int variable = 0; variable < std::ssize(problem_.most) && point; ++variable) {
+      Range& range = box[variable];
+      if (relaxation_.is_private(variable) || range.low == range.high) continue;
+      range.low = range.high = nearest(point->values[variable], range);
+      point = relax(box);
+    }
     std::vector<bool> settled(problem_.covers.size());
-    while (!solution_) {
-      std::erase_if(point.mixed, [&](const auto& entry) { return settled[entry.second.cover]; });
-      if (point.mixed.empty()) return;
-      const Bundle& bundle =
-          std::max_element(point.mixed.begin(), point.mixed.end(),
-                           [](const auto& a, const auto& b) { return a.first < b.first; })
-              ->second;
+    for (; point && !solution_; point = relax(box)) {
+      std::erase_if(point->mixed, [&](const Share& share) { return settled[share.bundle.cover]; });
+      if (point->mixed.empty()) return;
+      const Bundle& bundle = std::ranges::max_element(point->mixed, {}, &Share::part)->bundle;
       settled[bundle.cover] = true;
-      for (std::size_t term = 0; term < bundle.counts.size(); ++term) {
-        const int variable = problem_.covers[bundle.cover].terms[term].variable;
-        box[variable].low = bundle.counts[term];
-        if (relaxation_.is_private(variable)) box[variable].high = bundle.counts[term];
-      }
-      std::optional<RelaxedPoint> next = relax(box);
-      if (!next) return;
-      point = std::move(*next);
+      const Terms& terms = relaxation_.private_terms(bundle.cover);
+      for (std::size_t term = 0; term < terms.size(); ++term)
+        box[terms[term].variable] = {bundle.counts[term], bundle.counts[term]};
     }
   }
 
@@ -160,43 +177,44 @@ class BranchAndPrice {
     }
   }
 
-  // By how much bundles lean on more of a shared variable than its value. Such a
+  // Whether a cover of this variable has a bundle that leans on more splash than there is. Such a
   // mixture dodges overkill, so the variable is worth a split even when it is whole.
-  [[nodiscard]] double excess(const RelaxedPoint& point, int variable) const {
-    double sum = 0;
-    for (const auto& [share, bundle] : point.mixed) {
-      const Terms& terms = problem_.covers[bundle.cover].terms;
-      for (std::size_t term = 0; term < terms.size(); ++term) {
-        if (terms[term].variable != variable) continue;
-        sum += share *
-               std::max(0.0, static_cast<double>(bundle.counts[term]) - point.values[variable]);
+  [[nodiscard]] bool is_dodged(const RelaxedPoint& point, int variable) const {
+    return std::ranges::any_of(point.mixed, [&](const Share& share) {
+      double splash = 0;
+      bool takes_part = false;
+      for (const Term& term : relaxation_.shared_terms(share.bundle.cover)) {
+        splash += static_cast<double>(term.coefficient) * point.values[term.variable];
+        takes_part |= term.variable == variable;
       }
-    }
-    return sum;
+      const double excess = static_cast<double>(share.bundle.splash) - splash;
+      return takes_part && excess > whole_tolerance * (1 + splash);
+    });
   }
 
-  // Shared variables come first, then totals, then the rest; within each, the
-  // split whose two sides are expected to lose the most (pseudo-costs).
-  [[nodiscard]] std::pair<int, double> merit(const RelaxedPoint& point, int index) const {
-    const bool is_total = index >= std::ssize(problem_.most);
-    const bool is_shared = !is_total && !relaxation_.is_private(index);
+  [[nodiscard]] Rank rank(const RelaxedPoint& point, int index) const {
     const double value = point.values[index];
-    if (std::abs(value - std::round(value)) < whole_tolerance &&
-        !(is_shared && excess(point, index) > 0.05)) {
-      return {0, 0};
-    }
-    const auto [down, up] = splits_at(index, value);
-    return {is_shared ? 3 : is_total ? 2 : 1, expected_loss(down) * expected_loss(up)};
+    const bool is_whole = std::abs(value - std::round(value)) < whole_tolerance;
+    if (index >= std::ssize(problem_.most)) return is_whole ? Rank::none : Rank::total;
+    if (relaxation_.is_private(index)) return is_whole ? Rank::none : Rank::single;
+    if (!is_whole) return Rank::shared;
+    return is_dodged(point, index) ? Rank::dodged : Rank::none;
   }
 
+  // Within the best rank, the split whose two sides are expected to lose the most (pseudo-costs).
   // Rounding noise can leave no range fractional; then any open one will do.
   [[nodiscard]] std::optional<int> choose(const Box& box, const RelaxedPoint& point) const {
     std::optional<int> best;
-    std::pair<int, double> best_merit{-1, 0};
+    std::pair<Rank, double> best_merit{Rank::none, -1};
     for (int index = 0; index < std::ssize(box); ++index) {
       if (box[index].low == box[index].high) continue;
-      if (const std::pair<int, double> own = merit(point, index); own > best_merit) {
-        best_merit = own;
+      std::pair<Rank, double> merit{rank(point, index), 0};
+      if (merit.first != Rank::none) {
+        const auto [down, up] = splits_at(index, point.values[index]);
+        merit.second = expected_loss(down) * expected_loss(up);
+      }
+      if (merit > best_merit) {
+        best_merit = merit;
         best = index;
       }
     }
@@ -206,8 +224,8 @@ class BranchAndPrice {
   // The two halves of a box, down and up.
   static std::array<Node, 2> halves(const Box& box, const RelaxedPoint& point, int index) {
     const double value = point.values[index];
-    const auto floor = std::clamp<std::int64_t>(std::llround(std::floor(value + whole_tolerance)),
-                                                box[index].low, box[index].high - 1);
+    const std::int64_t floor =
+        nearest(std::floor(value + whole_tolerance), {box[index].low, box[index].high - 1});
     const auto [down, up] = splits_at(index, value);
     std::array<Node, 2> nodes{Node{box, point.room, down}, Node{box, point.room, up}};
     nodes[0].box[index].high = floor;
@@ -219,7 +237,7 @@ class BranchAndPrice {
   void sample_splits(const Box& box, const RelaxedPoint& point) {
     constexpr int trusted_samples = 2;
     for (int index = 0; index < std::ssize(box) && !solution_; ++index) {
-      if (box[index].low == box[index].high || merit(point, index).first < 2) continue;
+      if (box[index].low == box[index].high || rank(point, index) <= Rank::single) continue;
       for (Node& half : halves(box, point, index)) {
         if (losses_[index][half.split.up ? 1 : 0].samples < trusted_samples) visit(half);
       }
@@ -239,7 +257,7 @@ class BranchAndPrice {
     // Dives thin out as it grows likelier that there is nothing to find.
     if (nodes_++ == next_dive_) {
       next_dive_ += std::min<std::int64_t>(4 + nodes_ / 10, 30);
-      dive(node.box, *point);
+      dive(node.box, point);
     }
     sample_splits(node.box, *point);
     const std::optional<int> index = choose(node.box, *point);
@@ -258,15 +276,40 @@ class BranchAndPrice {
   std::multimap<double, Node, std::greater<>> open_;
   std::vector<std::array<Loss, 2>> losses_;  // By range, down and up.
   Loss all_losses_;
+  std::optional<Node> next_;  // Of the current plunge.
   std::int64_t nodes_ = 0;
   std::int64_t next_dive_ = 0;
   std::optional<Counts> solution_;
 };
 
+// Adds, for each cover, the total of the variables that it has to itself.
+CoverProblem with_cover_totals(CoverProblem problem) {
+  const std::vector<int> covers_of = problem.cover_counts();
+  for (const Cover& cover : problem.covers) {
+    Terms total;
+    for (const Term& term : cover.terms) {
+      if (covers_of[term.variable] == 1) total.push_back({term.variable, 1});
+    }
+    if (total.size() > 1) problem.totals.push_back(std::move(total));
+  }
+  return problem;
+}
+
 }  // namespace
 
+// Branching on how many blows each enemy takes ends some searches at once, and drags out others.
+// So a search that does and one that does not take turns, measured in work to be repeatable.
 std::optional<Counts> solve_covers(const CoverProblem& problem, const Options& options) {
-  return BranchAndPrice(problem, options).run();
+  constexpr std::int64_t rounds_per_turn = 1000;
+  BranchAndPrice first(problem, options);
+  if (first.run_until(rounds_per_turn)) return first.solution();
+  const CoverProblem with_totals = with_cover_totals(problem);
+  BranchAndPrice second(with_totals, options);
+  for (std::int64_t rounds = rounds_per_turn;; rounds += rounds_per_turn) {
+    // The second's rounds are dearer.
+    if (second.run_until(rounds / 2)) return second.solution();
+    if (first.run_until(rounds + rounds_per_turn)) return first.solution();
+  }
 }
 
 std::optional<std::vector<double>> relax_covers(const CoverProblem& problem) {

@@ -18,7 +18,7 @@ namespace {
 
 // Waiting lets every cooldown and recharge pass, so only mana and items can run out.
 bool is_winnable(const Fight& fight, const Options& options) {
-  DamageModel model = reduced_damage_model(fight, max_supply);
+  DamageModel model = reduced_damage_model(fight, Goal::fewest_actions, max_supply);
   const auto is_free = [&](const Term& term) {
     const Attack& attack = fight.attack_of(model.blows[term.variable]);
     return attack.mana == 0 && !attack.item;
@@ -26,8 +26,6 @@ bool is_winnable(const Fight& fight, const Options& options) {
   std::erase_if(model.problem.covers, [&](const Cover& cover) {
     return std::any_of(cover.terms.begin(), cover.terms.end(), is_free);
   });
-  for (BudgetRow& budget : model.problem.budgets)
-    budget.give = static_cast<double>(budget.limit) / 10;
   return model.problem.covers.empty() || solve_covers(model.problem, options).has_value();
 }
 

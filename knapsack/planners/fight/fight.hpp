@@ -6,6 +6,7 @@
 // order of blows matters only to cooldowns, recharges and press turns.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -54,6 +55,8 @@ struct Blow {
   int character = 0;
   int attack = 0;
   int target = 0;
+
+  friend auto operator<=>(const Blow&, const Blow&) = default;
 };
 
 struct Fight {

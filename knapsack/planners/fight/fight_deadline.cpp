@@ -28,8 +28,7 @@ void add_move(Terms& terms, const std::vector<int>& blows, std::int64_t weight) 
 void add_time_rows(const Tempo& tempo, const BlowsByMove& blows, std::vector<BudgetRow>& budgets) {
   const int turns = tempo.turns();
   for (const Tempo::Limit& limit : tempo.limits()) {
-    const std::int64_t most = limit.most[turns][Tempo::start_state];
-    BudgetRow row{{}, most, static_cast<double>(most) / turns};
+    BudgetRow row{{}, limit.most[turns][Tempo::start_state]};
     for (std::size_t move = 0; move < blows.size(); ++move) {
       add_move(row.terms, blows[move], limit.weights[move]);
     }
@@ -49,7 +48,8 @@ void add_time_rows(const Tempo& tempo, const BlowsByMove& blows, std::vector<Bud
 }  // namespace
 
 DeadlineSolver::DeadlineSolver(const Fight& fight, Options options)
-    : damage_(reduced_damage_model(fight, 2 * max_fight_turns)), options_(std::move(options)) {
+    : damage_(reduced_damage_model(fight, Goal::fewest_turns, 2 * max_fight_turns)),
+      options_(std::move(options)) {
   for (int character = 0; character < std::ssize(fight.characters); ++character) {
     std::vector<Move> moves;
     BlowsByMove blows;

@@ -79,12 +79,13 @@ Terms every_action(const DamageModel& model) {
 }
 
 // Whether `better` may replace `blow` in any solution and any schedule: the same
-// character and target, no timing of its own, and no worse in any other respect.
+// target, no timing of its own, and no worse in any other respect.
 bool can_replace(const Fight& fight, const Blow& better, const Blow& blow) {
   const Attack& ours = fight.attack_of(better);
   const Attack& theirs = fight.attack_of(blow);
   if (ours.hits_all != theirs.hits_all || ours.cooldown > 0 || ours.recharge > 0 ||
-      ours.mana > theirs.mana || (ours.item && ours.item != theirs.item) ||
+      ours.mana > (better.character == blow.character ? theirs.mana : 0) ||
+      (ours.item && ours.item != theirs.item) ||
       (fight.earns_second_action(blow) && !fight.earns_second_action(better))) {
     return false;
   }
@@ -94,13 +95,18 @@ bool can_replace(const Fight& fight, const Blow& better, const Blow& blow) {
   return true;
 }
 
-// Of two blows that can replace each other, the first listed stays.
-bool is_dominated(const Fight& fight, const Blow& blow) {
-  for (int attack = 0; attack < std::ssize(fight.characters[blow.character].attacks); ++attack) {
-    const Blow rival{blow.character, attack, blow.target};
-    if (attack != blow.attack && can_replace(fight, rival, blow) &&
-        (attack < blow.attack || !can_replace(fight, blow, rival))) {
-      return true;
+// Of two blows that can replace each other, the first listed stays. Where turns count, a
+// character's blow can pass to no other. Nor can it if it pays for that character's cooldowns.
+bool is_dominated(const Fight& fight, const Blow& blow, Goal goal) {
+  const std::vector<Attack>& own = fight.characters[blow.character].attacks;
+  const bool may_pass =
+      goal == Goal::fewest_actions && std::ranges::none_of(own, &Attack::cooldown);
+  for (int who = 0; who < std::ssize(fight.characters); ++who) {
+    if (who != blow.character && !may_pass) continue;
+    for (int attack = 0; attack < std::ssize(fight.characters[who].attacks); ++attack) {
+      const Blow rival{who, attack, blow.target};
+      if (can_replace(fight, rival, blow) && (rival < blow || !can_replace(fight, blow, rival)))
+        return true;
     }
   }
   return false;
@@ -156,7 +162,7 @@ void add_rounded_budgets(std::vector<BudgetRow>& budgets) {
 std::optional<Counts> fewest_actions(const DamageModel& model, const Options& options) {
   const auto capped_at = [&](std::int64_t actions) {
     CoverProblem problem = model.problem;
-    problem.budgets.push_back({every_action(model), actions, 1});
+    problem.budgets.push_back({every_action(model), actions});
     return problem;
   };
   const std::int64_t bound = least_that(1, max_actions, [&](std::int64_t actions) {
@@ -204,10 +210,10 @@ IntegerProgram article_program(const Fight& fight) {
   return program;
 }
 
-DamageModel reduced_damage_model(const Fight& fight, std::int64_t most_uses) {
+DamageModel reduced_damage_model(const Fight& fight, Goal goal, std::int64_t most_uses) {
   const Fight capped = without_overkill(fight);
   std::vector<Blow> blows = every_blow(capped);
-  std::erase_if(blows, [&](const Blow& blow) { return is_dominated(capped, blow); });
+  std::erase_if(blows, [&](const Blow& blow) { return is_dominated(capped, blow, goal); });
   DamageModel model = damage_model(capped, blows);
   model.problem.most.assign(blows.size(), most_uses);
   add_totals(capped, model);
@@ -216,7 +222,7 @@ DamageModel reduced_damage_model(const Fight& fight, std::int64_t most_uses) {
 }
 
 std::optional<ArticleSolution> solve_article_program(const Fight& fight, const Options& options) {
-  DamageModel model = reduced_damage_model(fight, max_actions);
+  DamageModel model = reduced_damage_model(fight, Goal::fewest_actions, max_actions);
   add_cooldown_rows(fight, model);
   const std::optional<Counts> counts = fewest_actions(model, options);
   if (!counts) return std::nullopt;
