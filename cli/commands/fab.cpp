@@ -83,12 +83,13 @@ Exit run_fab(const Arguments& arguments) {
   const bool json = arguments.has("--json");
   const auto program = [&] { return hand_program(cards, rules); };
   if (arguments.has("HAND")) {
-    return run_planner(arguments, "value", program, [&](const planners::Options& options) {
-      const planners::Turn turn = best_turn(cards, rules, options);
-      json ? print_json(fab_turn_json(cards, turn)) : print(turn_report(cards, turn));
-    });
+    return run_planner(
+        arguments, Undecided("value"), program, [&](const planners::Options& options) {
+          const planners::Turn turn = best_turn(cards, rules, options);
+          json ? print_json(fab_turn_json(cards, turn)) : print(turn_report(cards, turn));
+        });
   }
-  return run_planner(arguments, "mean", program, [&](const planners::Options& options) {
+  return run_planner(arguments, Undecided("mean"), program, [&](const planners::Options& options) {
     const planners::DeckDistribution result = deck_distribution(cards, hand_size, rules, options);
     json ? print_json(fab_deck_json(result, cards.size()))
          : print(histogram_report(result, cards.size()));

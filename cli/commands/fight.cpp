@@ -38,10 +38,14 @@ Exit run_fight(const Arguments& arguments) {
   planners::Fight fight = planners::read_fight(input);
   fight.press_turn |= arguments.has("--press-turn");
   const auto program = [&] { return article_program(fight); };
-  return run_planner(arguments, "turns", program, [&](const planners::Options& options) {
+  Undecided undecided("turns");
+  return run_planner(arguments, undecided, program, [&](const planners::Options& options) {
     const std::optional<planners::Schedule> schedule = shortest_win(fight, options);
     const bool json = arguments.has("--json");
     if (!json) print(schedule_report(fight, schedule));
+    undecided.json = fight_json(fight, schedule, std::nullopt);
+    undecided.json["actions"] = undecided.json["estimate"] = undecided.json["uses"] = "unknown";
+    undecided.text = "\nThe article's program is undecided";
     // The article's program has all the rows that a win needs, and more.
     const auto article = schedule ? solve_article_program(fight, options) : std::nullopt;
     if (json) {

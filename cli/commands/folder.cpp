@@ -45,7 +45,7 @@ Exit run_folder(const Arguments& arguments) {
   LineReader input = LineReader::open(arguments.text("CHIPS"), table_limits);
   const planners::ChipTable table = read_chips(input, column, rules);
   const auto program = [&] { return folder_program(table, rules); };
-  return run_planner(arguments, "value", program, [&](const planners::Options& options) {
+  return run_planner(arguments, Undecided("value"), program, [&](const planners::Options& options) {
     const std::optional<planners::Folder> folder = best_folder(table, rules, options);
     if (arguments.has("--json")) {
       print_json(folder_json(table, folder));

@@ -39,10 +39,18 @@ Json exact_json(Number number) {
   return Json::parse(planners::to_text(number));
 }
 
-// Exports program() if asked to, then runs plan(options) within the limits.
-// If it stops at one, `answer_key` is "unknown" in the JSON, since null is an answer.
+// What to report if a limit stops the planner. Null is an answer, so the JSON says "unknown".
+struct Undecided {
+  Json json;
+  std::string text = "unknown";
+
+  explicit Undecided(const char* answer_key) : json{{answer_key, "unknown"}} {}
+};
+
+// Exports program() if asked to, then runs plan(options) within the limits. A plan that answers in
+// stages may update `undecided` as it goes.
 template <typename Program, typename Plan>
-Exit run_planner(const Arguments& arguments, const char* answer_key, const Program& program,
+Exit run_planner(const Arguments& arguments, const Undecided& undecided, const Program& program,
                  const Plan& plan) {
   const Budget budget(read_limits(arguments));
   if (arguments.has("--export-lp")) {
@@ -59,9 +67,11 @@ Exit run_planner(const Arguments& arguments, const char* answer_key, const Progr
     const bool memory = limit.cause() == planners::LimitReached::Cause::memory;
     const std::string_view reason = to_string(memory ? Stop::memory_limit : budget.stop());
     if (arguments.has("--json")) {
-      print_json({{answer_key, "unknown"}, {"reason", reason}});
+      Json report = undecided.json;
+      report["reason"] = reason;
+      print_json(report);
     } else {
-      print(fmt::format("unknown: {}\n", reason));
+      print(fmt::format("{}: {}\n", undecided.text, reason));
     }
     return Exit::undecided;
   }

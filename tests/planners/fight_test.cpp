@@ -263,6 +263,22 @@ BOOST_AUTO_TEST_CASE(missing_answers_are_null) {
       json_answer({"fight", "-"}, duel("1", "{name='a', power=1, mana=1}"))["turns"].is_null());
 }
 
+// The fewest turns of this fight need no branch to be kept in memory, and the fewest actions do.
+BOOST_AUTO_TEST_CASE(a_limit_on_the_actions_keeps_the_turns) {
+  const std::string fight = duel("1617",
+                                 "{name='a', power=72}, {name='b', power=99, cooldown=6}, "
+                                 "{name='c', power={Ogre=84, Imp=75}, cooldown=6}") +
+                            "[[enemy]]\nname='Imp'\nhp=1508";
+  const nlohmann::json whole = json_answer({"fight", "-"}, fight);
+  const Finished stopped = run_seize({"fight", "-", "--memory", "1", "--json"}, fight);
+  const nlohmann::json part = nlohmann::json::parse(stopped.out);
+  BOOST_TEST(stopped.status == 3);
+  BOOST_TEST(part["turns"] == whole["turns"]);
+  BOOST_TEST(part["schedule"] == whole["schedule"]);
+  BOOST_TEST(part["actions"] == "unknown");
+  BOOST_TEST(part["reason"] == "memory-limit");
+}
+
 BOOST_AUTO_TEST_CASE(bad_fights_are_refused) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"[[enemy]\n", "f.toml:1: "},
