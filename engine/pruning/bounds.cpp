@@ -114,16 +114,17 @@ int Bounds::approach_table(Spot post, Range range) {
   return entry->second = static_cast<int>(approaches_.size()) - 1;
 }
 
-Rounds Bounds::at(const Word* key) const {
-  if (seizes_) return seizing_round(key);
+Rounds Bounds::at(const Word* key, Rounds enough) const {
+  if (seizes_) return seizing_round(key, enough);
   Rounds bound = 1;
   for (const Target& target : targets_) {
+    if (bound > enough) break;
     if (layout().piece(target.id).alive(key)) bound = std::max(bound, dying_round(target, key));
   }
   return bound;
 }
 
-Rounds Bounds::seizing_round(const Word* key) const {
+Rounds Bounds::seizing_round(const Word* key, Rounds enough) const {
   const Piece& lord = layout().piece(rules_.lord);
   const Rounds wait = is_done(layout(), lord, key) ? 1 : 0;
   const auto arrival = [&](const std::vector<int>& steps) {
@@ -132,6 +133,7 @@ Rounds Bounds::seizing_round(const Word* key) const {
   };
   Rounds bound = arrival(to_throne_);
   for (const Target& post : targets_) {
+    if (bound > enough) break;
     const Piece& enemy = layout().piece(post.id);
     if (!enemy.alive(key)) continue;
     const Rounds around = waivers_.has(Condition::lord_may_detour) ? never : arrival(post.detour);

@@ -27,8 +27,8 @@ class Bounds {
  public:
   Bounds(const packed::Rulebook& rules, Waivers waivers);
 
-  // At least 1; search::never if the key cannot be won.
-  [[nodiscard]] Rounds at(const Word* key) const;
+  // At least 1; search::never if the key cannot be won. It may settle for any bound above `enough`.
+  [[nodiscard]] Rounds at(const Word* key, Rounds enough = search::never) const;
 
   // By spot; empty unless the Lord must seize.
   [[nodiscard]] const std::vector<int>& steps_to_throne() const { return to_throne_; }
@@ -60,7 +60,7 @@ class Bounds {
   [[nodiscard]] Target make_target(UnitId id);
   [[nodiscard]] int approach_table(Spot post, Range range);
 
-  [[nodiscard]] Rounds seizing_round(const Word* key) const;
+  [[nodiscard]] Rounds seizing_round(const Word* key, Rounds enough) const;
   [[nodiscard]] Blows blows_of(const Striker& striker, const Piece& target, const Word* key) const;
   [[nodiscard]] Rounds dying_round(const Target& target, const Word* key) const;
 

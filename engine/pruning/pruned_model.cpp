@@ -129,7 +129,7 @@ void PrunedModel::play_enemy_phase(const Word* key, search::Successors& out) {
 }
 
 bool PrunedModel::is_out_of_time(const Word* key, Rounds rounds_left, search::Successors& out) {
-  const Rounds needed = tools_->tables.bounds.at(key);
+  const Rounds needed = tools_->tables.bounds.at(key, rounds_left);
   if (needed <= rounds_left) return false;
   out.cut_short |= needed != search::never;
   ++counters_[Technique::bounds];
