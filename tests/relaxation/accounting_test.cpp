@@ -104,6 +104,22 @@ BOOST_AUTO_TEST_CASE(a_plan_keeps_to_the_round_limit) {
   BOOST_TEST(verdict_of(stage) == "loss");
 }
 
+// In each, the first models count on a touch that kills nothing, or on no help at all.
+BOOST_AUTO_TEST_CASE(plans_are_found_where_the_relaxation_promises_too_much) {
+  const Stage sound =
+      reductions::sat::reduce(
+          reductions::parse_dimacs(read_file(source_path("examples/figure4.cnf"))).formula)
+          .stage;
+  const auto verdict_with = [&](const std::string& name, auto change) {
+    Stage stage = sound;
+    change(*std::ranges::find(stage.units, name, &Unit::name));
+    return verdict_of(stage);
+  };
+  BOOST_TEST(verdict_with("Lord", [](Unit& unit) { unit.hp = unit.max_hp = 2; }) == "win");
+  BOOST_TEST(verdict_with("V1", [](Unit& unit) { unit.uses = 1; }) == "win");
+  BOOST_TEST(verdict_with("V2", [](Unit& unit) { unit.range = {3, 3}; }) == "win");
+}
+
 BOOST_AUTO_TEST_CASE(a_wrong_first_round_is_a_dead_end) {
   const Stage stage =
       reductions::sat::reduce(reductions::parse_dimacs("p cnf 1 1\n1 0\n").formula).stage;

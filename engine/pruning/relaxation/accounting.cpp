@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 #include <new>
-#include <set>
 
 #include "engine/pruning/relaxation/cuts.hpp"
+#include "engine/pruning/relaxation/lessons.hpp"
 #include "engine/pruning/relaxation/planner.hpp"
 #include "engine/pruning/relaxation/survey.hpp"
 #include "support/text.hpp"
@@ -21,6 +22,7 @@ constexpr std::uint64_t steps_per_tile = 1500;  // A SAT stage takes about a ten
 constexpr std::uint64_t max_passes = 256;
 constexpr std::uint64_t max_rollouts = 16;
 constexpr std::uint64_t tries_for_all_rollouts = 200'000;  // No more are begun after this many.
+constexpr std::uint64_t least_lessons = 4;                 // However many tries they take.
 constexpr std::size_t max_names = 8;
 
 enum class Aim : std::uint8_t { prune, explain, plan, guess };
@@ -78,10 +80,26 @@ class Accountant {
       if (aim == Aim::guess) try_models(ledger);
       return;
     }
+    if (aim == Aim::explain || aim == Aim::plan) {
+      result_.culprits = ledger.culprits();
+      result_.reason = cannot_be_cleared(field_.stage(), result_.culprits);
+    }
     result_.verdict = Accounting::Verdict::loss;
-    if (aim == Aim::prune || aim == Aim::guess) return;
-    result_.culprits = ledger.culprits();
-    result_.reason = cannot_be_cleared(field_.stage(), result_.culprits);
+  }
+
+  // Plays out model after model, each time ruling out what the planner could not do. No loss holds
+  // after this.
+  void learn() {
+    const std::uint64_t most_tries = result_.counters.plan_tries + tries_for_all_rollouts;
+    for (std::uint64_t lesson = 0; lesson < max_rollouts; ++lesson) {
+      if (lesson >= least_lessons && result_.counters.plan_tries > most_tries) return;
+      run(Aim::plan);
+      if (result_.verdict != Accounting::Verdict::undecided || too_hard_->empty()) return;
+      for (const Assignment& job : *too_hard_) {
+        const auto index = std::ranges::lower_bound(field_.players(), job.unit);
+        rule_out(survey_.repertoires[index - field_.players().begin()], job.enemies);
+      }
+    }
   }
 
   [[nodiscard]] bool has_choices() const {
@@ -155,9 +173,11 @@ class Accountant {
   }
 
   bool try_model() {
-    const auto [jobs, fresh] = tried_.insert(assignments());
+    const auto [entry, fresh] = tried_.try_emplace(assignments());
+    too_hard_ = &entry->second;
     if (!fresh) return false;
-    Rollout rollout = roll_out(field_, *jobs, limit_, meter_.budget());
+    Rollout rollout = roll_out(field_, entry->first, limit_, meter_.budget());
+    entry->second = std::move(rollout.too_hard);
     ++result_.counters.rollouts;
     result_.counters.plan_tries += rollout.tries;
     if (!rollout.plan) return false;
@@ -167,7 +187,7 @@ class Accountant {
   }
 
   void try_models(Ledger& ledger) {
-    for (std::uint64_t attempt = 1; !try_model() && attempt < max_rollouts; ++attempt) {
+    for (std::uint64_t rollouts = 1; !try_model() && rollouts < max_rollouts; ++rollouts) {
       if (result_.counters.plan_tries > tries_for_all_rollouts) return;
       ledger.forbid(model_);
       if (!find_model(ledger)) return;
@@ -182,7 +202,8 @@ class Accountant {
   Field field_;
   Survey survey_;
   std::optional<CutFinder> cuts_;
-  std::set<std::vector<Assignment>> tried_;
+  std::map<std::vector<Assignment>, std::vector<Assignment>> tried_;  // with what was too hard
+  const std::vector<Assignment>* too_hard_ = nullptr;                 // of the last model tried
   Model model_;
   std::optional<std::vector<UnitId>> needed_;  // the enemies worth touching, if not all are
 };
@@ -193,16 +214,32 @@ Outcome outcome_of(const Stage& stage, const Board& board, const Position& posit
   return game.outcome();
 }
 
+// Giving up leaves the verdict undecided.
+template <class Work>
+void attempt(Work work) {
+  try {
+    work();
+  } catch (const GaveUp&) {
+    return;
+  } catch (const std::bad_alloc&) {
+    return;
+  }
+}
+
 // A proof must allow for favours that enemies seldom do, so its models can be poor guides. This
 // looks for a plan as if none were done. It proves nothing: only a win is kept.
-void guess(const Stage& stage, const Board& board, Rounds limit, const Budget& budget,
-           Accounting& result) {
+void guess(const Stage& stage, const Board& board, const Position& start, Rounds limit,
+           const Budget& budget, Accounting& result) {
   constexpr Waivers hunches = Waivers()
                                   .with(Condition::chasers_are_loose)
                                   .with(Condition::strays_hold_tiles)
                                   .with(Condition::allies_block_paths);
   Accounting guessed;
-  Accountant(stage, board, start_position(stage), limit, hunches, budget, guessed).run(Aim::guess);
+  attempt([&] {
+    Accountant accountant(stage, board, start, limit, hunches, budget, guessed);
+    accountant.run(Aim::guess);
+    if (guessed.verdict == Accounting::Verdict::undecided) accountant.learn();
+  });
   result.counters.states += guessed.counters.states;
   result.counters.rollouts += guessed.counters.rollouts;
   result.counters.plan_tries += guessed.counters.plan_tries;
@@ -221,20 +258,25 @@ Accounting account_for(const Stage& stage, const Board& board, const Position& p
   }
   result.lower_bound = 1;
   const Rounds rounds = limit.value_or(std::numeric_limits<Rounds>::max());
-  try {
-    std::optional<Accountant> accountant(std::in_place, stage, board, position, rounds, waivers,
-                                         budget, result);
-    accountant->run(aim);
-    if (aim == Aim::plan && result.verdict == Accounting::Verdict::undecided &&
-        accountant->has_choices()) {
-      accountant.reset();
-      guess(stage, board, rounds, budget, result);
-    }
-  } catch (const GaveUp&) {
-    result.verdict = Accounting::Verdict::undecided;
-  } catch (const std::bad_alloc&) {
-    result.verdict = Accounting::Verdict::undecided;
+  bool has_choices = false;
+  attempt([&] {
+    Accountant accountant(stage, board, position, rounds, waivers, budget, result);
+    has_choices = accountant.has_choices();
+    accountant.run(aim);
+  });
+  const auto may_guess = [&] {
+    return aim == Aim::plan && has_choices && result.verdict == Accounting::Verdict::undecided &&
+           !budget.stopped();
+  };
+  // A Lord who can take a strike seems to need little help, since the enemy that struck her is
+  // forgotten. So the first guess spares her every strike.
+  const UnitId lord = stage.find_lord();
+  if (may_guess() && lord != no_unit && position[lord].hp > 1) {
+    Position frail = position;
+    frail[lord].hp = 1;
+    guess(stage, board, frail, rounds, budget, result);
   }
+  if (may_guess()) guess(stage, board, position, rounds, budget, result);
   return result;
 }
 

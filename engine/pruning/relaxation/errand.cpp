@@ -10,8 +10,6 @@
 namespace seize::pruning::relaxation {
 namespace {
 
-using Changes = std::vector<std::pair<UnitId, UnitState>>;  // sorted by unit
-
 struct ChangesHash {
   std::size_t operator()(const Changes& changes) const {
     std::size_t hash = 0;
@@ -51,6 +49,7 @@ class ErrandSearch {
       script.actions.push_back(visits_[index].action);
     }
     std::ranges::reverse(script.actions);
+    script.changes = *visits_[best_].changes;
     return script;
   }
 

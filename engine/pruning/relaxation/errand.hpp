@@ -14,6 +14,8 @@
 
 namespace seize::pruning::relaxation {
 
+using Changes = std::vector<std::pair<UnitId, UnitState>>;  // sorted by unit
+
 struct Errand {
   UnitId unit = no_unit;
   // How much is left to do in a position: 0 when it is done, and `ruined` to go no further.
@@ -28,6 +30,7 @@ struct Errand {
 
 struct Script {
   std::vector<Action> actions;  // one a round, to the least shortfall found
+  Changes changes;              // what they lead to
   std::uint64_t tries = 0;
 };
 

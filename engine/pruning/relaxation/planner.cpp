@@ -39,11 +39,17 @@ class Planner {
     }
     if (plan_.rounds() > 0) settle();
     if (playing() && field_.runner() != no_unit) run_for_the_goal();
-    if (game_.outcome() != Outcome::win) return {std::nullopt, tries_};
-    return {std::move(plan_), tries_};
+    if (game_.outcome() != Outcome::win) return {.too_hard = too_hard(), .tries = tries_};
+    return {.plan = std::move(plan_), .tries = tries_};
   }
 
  private:
+  // A job whose script leaves alive some of its enemies, or others at stake that it has fought.
+  struct Botch {
+    Assignment job;
+    std::vector<UnitId> survivors;
+  };
+
   [[nodiscard]] bool playing() const {
     return game_.outcome() == Outcome::open && rounds_left() > 0;
   }
@@ -64,6 +70,28 @@ class Planner {
     std::erase_if(assignments,
                   [&](const Assignment& job) { return !alive(job.unit) || job.enemies.empty(); });
     return assignments;
+  }
+
+  void note_if_botched(const Assignment& job, const Script& script) {
+    Botch botch{job, job.enemies};
+    for (const auto& [id, state] : script.changes) {
+      std::erase(botch.survivors, id);
+      if (state.alive() && field_.unit(id).at_stake) botch.survivors.push_back(id);
+    }
+    if (!botch.survivors.empty()) botches_.back().push_back(std::move(botch));
+  }
+
+  // Only the first wave that went wrong is to blame, since it may have spoilt the later ones.
+  [[nodiscard]] std::vector<Assignment> too_hard() const {
+    std::vector<Assignment> jobs;
+    for (auto wave = botches_.begin(); wave != botches_.end() && jobs.empty(); ++wave) {
+      for (const auto& [job, survivors] : *wave) {
+        if (std::ranges::any_of(survivors, [&](UnitId id) { return alive(id); })) {
+          jobs.push_back(job);
+        }
+      }
+    }
+    return jobs;
   }
 
   // An enemy counts for 2 while it is as it started, and for 1 while it is alive.
@@ -120,7 +148,11 @@ class Planner {
     workers.for_each(due.size(), [&](std::size_t index, Game& game) {
       scripts[index] = write_script(due[index], game, deserted);
     });
-    for (const Script& script : scripts) tries_ += script.tries;
+    botches_.emplace_back();
+    for (std::size_t index = 0; index < due.size(); ++index) {
+      tries_ += scripts[index].tries;
+      note_if_botched(due[index], scripts[index]);
+    }
     std::erase_if(scripts, [](const Script& script) { return script.actions.empty(); });
     return scripts;
   }
@@ -202,6 +234,7 @@ class Planner {
   Stage lone_stage_;
   Game game_;
   Plan plan_;
+  std::vector<std::vector<Botch>> botches_;  // by wave
   std::uint64_t tries_ = 0;
 };
 

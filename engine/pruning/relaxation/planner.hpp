@@ -22,11 +22,12 @@ struct Assignment {
 
 struct Rollout {
   std::optional<Plan> plan;
-  std::uint64_t tries = 0;  // rounds of the game tried
+  std::vector<Assignment> too_hard;  // if there is no plan, the jobs that seem to be the cause
+  std::uint64_t tries = 0;           // rounds of the game tried
 };
 
-// `field` must be of the stage's start. Uses the budget's threads, and throws GaveUp and
-// MemoryExhausted.
+// `field` must be of the stage's start, but for the Lord's HP. Uses the budget's threads, and
+// throws GaveUp and MemoryExhausted.
 [[nodiscard]] Rollout roll_out(const Field& field, const std::vector<Assignment>& assignments,
                                Rounds max_rounds, const Budget& budget);
 
