@@ -116,9 +116,21 @@ class Portfolio {
     scouts_.emplace(*pruner_, lower_bound_, limit());
     const std::uint64_t work = scouts_->head_start();
     const bool goes_first = work >= least_head_start || (options_.optimal && !is_long_walk_);
-    if (goes_first && !is_answered()) scouts_->advance(std::max(work, least_head_start));
+    if (goes_first && !is_answered()) give_head_start(std::max(work, least_head_start));
     if (scouts_->has_plan() || (has_plan() && is_skirmish(stage_))) scouts_->polish();
     hear_scouts();
+  }
+
+  // In slices, so that the progress line has something to show.
+  void give_head_start(std::uint64_t work) {
+    constexpr std::uint64_t slice = 1 << 16;
+    while (!scouts_->has_plan() && scouts_->work_done() < work &&
+           scouts_->advance(std::min(slice, work - scouts_->work_done()))) {
+      if (search::Progress* const progress = options_.search.progress) {
+        progress->states = scouts_->states();
+        progress->depth = std::min(scouts_->lower_bound() - 1, limit());
+      }
+    }
   }
 
   void hear_scouts() {
@@ -126,7 +138,7 @@ class Portfolio {
       take_trail(pruner_->restore(scouts_->trail()),
                  scouts_->finder() == Technique::beam ? "beam" : "best-first");
     }
-    take_bound(scouts_->lower_bound(), "best-first");
+    if (scouts_->lower_bound() > lower_bound_) take_bound(scouts_->lower_bound(), "best-first");
     solution_.states += scouts_->states();
   }
 

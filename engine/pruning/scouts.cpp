@@ -37,10 +37,13 @@ std::uint64_t Scouts::head_start() const {
   return static_cast<std::uint64_t>(std::min<double>(16 * moves, most_head_start));
 }
 
-void Scouts::advance(std::uint64_t work) {
+bool Scouts::advance(std::uint64_t work) {
   const std::uint64_t end = work_done() + work;
   const bool had_plan = has_plan();
-  while (work_done() < end && has_plan() == had_plan && step()) continue;
+  while (work_done() < end && has_plan() == had_plan) {
+    if (!step()) return false;
+  }
+  return true;
 }
 
 void Scouts::polish() {

@@ -20,9 +20,9 @@ class Scouts {
 
   // Work that is small beside what a complete search of this stage would do in its first rounds.
   [[nodiscard]] std::uint64_t head_start() const;
-  // Each returns early once nothing is left to do. The first also returns at the first plan, and
-  // the second goes on while wider beams keep finding shorter ones.
-  void advance(std::uint64_t work);
+  // Returns early at the first plan, or with false once nothing is left to do.
+  bool advance(std::uint64_t work);
+  // Goes on while wider beams keep finding shorter plans.
   void polish();
 
   [[nodiscard]] bool has_plan() const { return !trail_.empty(); }

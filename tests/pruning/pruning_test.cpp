@@ -152,6 +152,14 @@ BOOST_AUTO_TEST_CASE(a_limit_reports_the_best_plan_and_the_lower_bound) {
   BOOST_TEST(cut.rounds >= best.rounds);
 }
 
+BOOST_AUTO_TEST_CASE(a_scout_that_is_off_gets_no_credit) {
+  const auto off = pruning::Techniques::all_but(Technique::beam).with(Technique::beam);
+  const Solution cut =
+      solve(parse_stage(siege), {.pruning = {off}}, Budget({.memory_bytes = 2 << 20}));
+  BOOST_TEST(to_string(cut.verdict) == "unknown");
+  BOOST_TEST(cut.method != "best-first");
+}
+
 BOOST_AUTO_TEST_CASE(each_switch_stops_its_counter) {
   const std::map<std::string, std::string> stages{{"bounds", "lord_may_detour"},
                                                   {"zones", "throne_is_a_door"},
