@@ -1,8 +1,8 @@
 #include "engine/pruning/beam.hpp"
 
 #include <algorithm>
-#include <ranges>
 #include <bit>
+#include <ranges>
 
 namespace seize::pruning {
 

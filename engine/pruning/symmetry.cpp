@@ -111,7 +111,7 @@ Symmetry::Symmetry(const packed::Rulebook& rules, Waivers waivers)
     const bool is_passed_over = piece.steps == 0 && waivers.has(Condition::twins_are_adjacent);
     if (!is_passed_over) (piece.is_player ? players : enemies).push_back(id);
   }
-  std::ranges::stable_sort(players, {}, [&](UnitId id) { return layout.piece(id).def; });
+  std::ranges::sort(players, {}, [&](UnitId id) { return std::pair(layout.piece(id).def, id); });
   add_families(players);
   for (Family& family : families_) {
     for (const UnitId id : enemies) {

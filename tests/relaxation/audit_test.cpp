@@ -39,7 +39,7 @@ class Audit {
     }
     check_verdict(stage, std::nullopt, graph.front().rounds_to_win);
     if (const auto fewest = graph.front().rounds_to_win) {
-      check_verdict(stage, *fewest, fewest);
+      check_verdict(stage, fewest, fewest);
       check_verdict(stage, *fewest - 1, std::nullopt);
     }
   }

@@ -18,7 +18,7 @@ Point random_floor(Random& random, const Grid& map) {
 
 // Changes that break the stage are undone.
 template <class Change>
-void try_change(Stage& stage, Change change) {
+void try_change(Stage& stage, const Change& change) {
   Stage changed = stage;
   change(changed);
   if (!find_fault(changed)) stage = std::move(changed);
