@@ -102,7 +102,7 @@ class ModelExpander final : public Expander {
 template <Model M>
 class ModelSpace final : public Space {
  public:
-  explicit ModelSpace(M model) : model_(std::move(model)) {}
+  explicit ModelSpace(const M& model) : model_(model) {}
 
   [[nodiscard]] Shape shape() const override { return model_.shape(); }
   [[nodiscard]] std::vector<Word> start() const override {
@@ -119,8 +119,8 @@ class ModelSpace final : public Space {
 };
 
 template <Model M>
-[[nodiscard]] ModelSpace<M> space_of(M model) {
-  return ModelSpace<M>(std::move(model));
+[[nodiscard]] ModelSpace<M> space_of(const M& model) {
+  return ModelSpace<M>(model);
 }
 
 }  // namespace seize::search
