@@ -42,9 +42,11 @@ inline void copy_key(Word* to, const Word* from, std::size_t words) {
 // XXH3.
 [[nodiscard]] Word hash_bytes(const void* data, std::size_t bytes);
 
-[[nodiscard]] inline Word hash_key(const Word* key, std::size_t words) {
+[[nodiscard, gnu::always_inline]] inline Word hash_key(const Word* key, std::size_t words) {
   if (words == 1) return hash_word(key[0]);
-  return words == 2 ? hash_pair(key[0], key[1]) : hash_bytes(key, words * sizeof(Word));
+  if (words == 2) return hash_pair(key[0], key[1]);
+  if (words == 3) return hash_pair(hash_pair(key[0], key[1]), key[2]);
+  return hash_bytes(key, words * sizeof(Word));
 }
 
 // Maps a hash to 0 .. size - 1 by its high bits, keeping the order of hashes, for any size.

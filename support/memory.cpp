@@ -5,6 +5,11 @@
 
 namespace seize {
 
+void prefer_huge_pages(void* data, std::size_t bytes) {
+  if (std::align(huge_page_bytes, huge_page_bytes, data, bytes) == nullptr) return;
+  ::madvise(data, bytes / huge_page_bytes * huge_page_bytes, MADV_HUGEPAGE);
+}
+
 Pages::Pages(std::size_t bytes) : bytes_(bytes) {
   // Huge pages need an aligned address, so map a little more and trim both ends.
   const std::size_t slack = bytes >= huge_page_bytes ? huge_page_bytes : 0;

@@ -65,6 +65,9 @@ class Pages {
   std::size_t bytes_ = 0;
 };
 
+// Asks the kernel for huge pages wherever a whole one fits in the range.
+void prefer_huge_pages(void* data, std::size_t bytes);
+
 template <class T>
 class ChargedAllocator {
  public:
@@ -76,7 +79,9 @@ class ChargedAllocator {
 
   [[nodiscard]] T* allocate(std::size_t count) {
     budget_->charge(count * sizeof(T));
-    return std::allocator<T>().allocate(count);
+    T* const items = std::allocator<T>().allocate(count);
+    if (count * sizeof(T) >= 2 * huge_page_bytes) prefer_huge_pages(items, count * sizeof(T));
+    return items;
   }
   void deallocate(T* items, std::size_t count) {
     std::allocator<T>().deallocate(items, count);
