@@ -8,6 +8,7 @@ find_package(absl REQUIRED)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(LibLZMA REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
@@ -29,6 +30,9 @@ set_target_properties(
 
 # The installed library does without these.
 if(PROJECT_IS_TOP_LEVEL)
+  if(POLICY CMP0167) # conda-forge's headers of Boost come with no CMake config
+    cmake_policy(SET CMP0167 OLD)
+  endif()
   find_package(Boost REQUIRED)
   find_package(CLI11 REQUIRED)
   find_package(nlohmann_json REQUIRED)
