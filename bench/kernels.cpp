@@ -7,12 +7,12 @@
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
+#include <ctime>
 #include <string>
 #include <vector>
 
 #include "knapsack/dense/table.hpp"
 #include "knapsack/scalar.hpp"
-#include "support/budget.hpp"
 #include "support/random.hpp"
 
 namespace seize::knapsack {
@@ -35,11 +35,17 @@ double cell_updates(std::span<const Item> items, std::int64_t capacity) {
   return static_cast<double>(updates);
 }
 
+// CPU time for one thread, so that other programs on the machine matter little; else wall time.
 template <typename Work>
-double seconds_of(const Work& work) {
-  const Stopwatch clock;
+double seconds_of(const Work& work, unsigned threads = 1) {
+  const auto now = [&] {
+    timespec time{};
+    clock_gettime(threads == 1 ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC, &time);
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+  };
+  const double start = now();
   work();
-  return clock.seconds();
+  return now() - start;
 }
 
 class Race {
@@ -92,7 +98,7 @@ void zero_one(benchmark::State& state) {
   Race race(state, cell_updates(items, capacity));
   while (state.KeepRunning()) {
     table.reset(capacity);
-    const double kernel = seconds_of([&] { table.take_once(decisions, options); });
+    const double kernel = seconds_of([&] { table.take_once(decisions, options); }, options.threads);
     std::ranges::fill(cells, Lane{0});
     const double scalar = seconds_of([&] { scalar_zero_one<Lane>(cells, items); });
     race.record(kernel, scalar, std::ranges::equal(cells, table.cells()));
@@ -137,7 +143,7 @@ void multiple_choice(benchmark::State& state) {
 }
 
 void in_l1(benchmark::internal::Benchmark* run) {
-  run->ArgNames({"KiB", "threads"})->Args({24, 1})->Iterations(500)->UseManualTime();
+  run->ArgNames({"KiB", "threads"})->Args({24, 1})->Iterations(2000)->UseManualTime();
 }
 
 void in_memory(benchmark::internal::Benchmark* run) {

@@ -1,6 +1,7 @@
 #include "knapsack/dense/sweeps.hpp"
 
 #include <algorithm>
+#include <utility>
 
 // Highway includes this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -17,6 +18,58 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 template <typename Lane>
 using Tag = hn::CappedTag<Lane, granule>;
+
+// Reads the vectors that lie `weight` cells below an aligned one and below those that follow it.
+template <typename Lane>
+class Shifted {
+ public:
+  Shifted(const Lane* cell, std::size_t weight) : from_(cell - weight) {}
+
+  HWY_INLINE hn::Vec<Tag<Lane>> next() {
+    return hn::LoadU(Tag<Lane>(), std::exchange(from_, from_ + hn::Lanes(Tag<Lane>())));
+  }
+
+ private:
+  const Lane* from_;
+};
+
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+// A vector as wide as a cache line nearly always straddles two. It is quicker to load each line
+// once and splice neighbours, for which Highway 1.0 has no operation. The weight is not 0.
+template <>
+class Shifted<std::uint32_t> {
+ public:
+  Shifted(const std::uint32_t* cell, std::size_t weight)
+      : from_(cell - weight - (0 - weight) % lanes),
+        picks_(hn::Iota(Tag<std::uint32_t>(), (0 - weight) % lanes).raw),
+        low_(_mm512_load_si512(from_)) {}
+
+  HWY_INLINE hn::Vec<Tag<std::uint32_t>> next() {
+    from_ += lanes;
+    const __m512i low = low_;
+    low_ = _mm512_load_si512(from_);
+    asm("" : "+v"(low_));  // Or GCC loads the line again for its second use.
+    return {_mm512_permutex2var_epi32(low, picks_, low_)};
+  }
+
+ private:
+  static constexpr std::size_t lanes = 16;
+
+  const std::uint32_t* from_;
+  __m512i picks_;
+  __m512i low_;
+};
+#endif
+
+// Updates `Count` vectors from `cell` up with an item that fits in all of their lanes. Every load
+// comes before the first store. This recurses because scalable vectors cannot be put in an array.
+template <std::size_t Count, typename Lane>
+HWY_INLINE void relax_run(Lane* cell, Shifted<Lane> below, hn::Vec<Tag<Lane>> profit) {
+  const Tag<Lane> tag;
+  const auto best = hn::Max(hn::Load(tag, cell), hn::Add(below.next(), profit));
+  if constexpr (Count > 1) relax_run<Count - 1>(cell + hn::Lanes(tag), below, profit);
+  hn::Store(best, tag, cell);
+}
 
 // Updates the vector at `cell` with an item that fits in all of its lanes.
 template <typename Lane>
@@ -49,14 +102,13 @@ void take_once(Lane* cells, std::size_t begin, std::size_t end, Decision decisio
   const auto weight = static_cast<std::size_t>(decision.front().weight);
   const std::size_t lowest = std::max(begin, weight);
   std::size_t at = end;
-  if (decision.size() == 1) {
+  if (decision.size() == 1 && weight > 0) {
     const auto profit = hn::Set(tag, static_cast<Lane>(decision.front().profit));
-    // Unrolled, or the loop's own bookkeeping takes a third of the time.
-    for (; at >= lowest + 4 * lanes; at -= 4 * lanes) {
-      relax(cells + at - lanes, weight, profit);
-      relax(cells + at - 2 * lanes, weight, profit);
-      relax(cells + at - 3 * lanes, weight, profit);
-      relax(cells + at - 4 * lanes, weight, profit);
+    // Long runs save the loop's bookkeeping, and keep loads from queueing behind stores.
+    constexpr std::size_t run = 8;
+    for (; at >= lowest + run * lanes; at -= run * lanes) {
+      Lane* const first = cells + at - run * lanes;
+      relax_run<run>(first, Shifted<Lane>(first, weight), profit);
     }
     for (; at >= lowest + lanes; at -= lanes) relax(cells + at - lanes, weight, profit);
   }
