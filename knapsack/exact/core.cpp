@@ -42,8 +42,13 @@ void Side::sort_chunk(std::int64_t profit) {
   };
   const auto end =
       unsorted_.begin() + static_cast<std::ptrdiff_t>(std::min(chunk_, unsorted_.size()));
-  std::nth_element(unsorted_.begin(), end, unsorted_.end(), nearer);
-  std::sort(unsorted_.begin(), end, nearer);
+  // A heap turns most entries away with one comparison, if it keeps few of them.
+  if (chunk_ < unsorted_.size() / 32) {
+    std::partial_sort(unsorted_.begin(), end, unsorted_.end(), nearer);
+  } else {
+    std::nth_element(unsorted_.begin(), end, unsorted_.end(), nearer);
+    std::sort(unsorted_.begin(), end, nearer);
+  }
   bundles_.append({unsorted_.begin(), end}, problem_.capacity());
   unsorted_.erase(unsorted_.begin(), end);
   chunk_ *= 4;

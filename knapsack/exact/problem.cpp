@@ -1,10 +1,14 @@
 #include "knapsack/exact/problem.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace seize::knapsack::exact {
 namespace {
+
+constexpr std::size_t sample_size = 32;
+constexpr std::size_t fewest_worth_sampling = 2000;
 
 // Moves the entries that pass to the front. Unlike std::partition it has no branch to mispredict,
 // which matters because this pass is most of the time on easy instances.
@@ -28,6 +32,20 @@ Item choose_pivot(std::span<const Entry> entries) {
   return std::clamp(entries[size - 1 - scatter], high, low, more_efficient);
 }
 
+// Estimates the critical item from a sample, and errs towards the middle, so that the pivot mostly
+// leaves it in a small part of the entries (after Floyd and Rivest).
+Item aim_pivot(std::span<const Entry> entries, std::int64_t room) {
+  constexpr std::size_t margin = 2;
+  std::array<Item, sample_size> sample;
+  const std::size_t stride = entries.size() / sample_size;
+  for (std::size_t i = 0; i < sample_size; ++i) sample[i] = entries[i * stride + i * i % stride];
+  std::ranges::sort(sample, more_efficient);
+  room /= static_cast<std::int64_t>(stride);
+  std::size_t rank = 0;
+  while (rank + 1 < sample_size && sample[rank].weight <= room) room -= sample[rank++].weight;
+  return sample[rank < sample_size / 2 ? rank + margin : rank - margin];
+}
+
 // Adds all the entries to the packing if they fit together.
 bool take_all(std::span<const Entry> entries, Greedy& greedy) {
   Wide profit = 0;
@@ -47,10 +65,16 @@ bool take_all(std::span<const Entry> entries, Greedy& greedy) {
 // Quickselect by weight (Balas and Zemel).
 Greedy partition_greedy(std::span<Entry> entries, std::int64_t capacity) {
   Greedy greedy{.room = capacity};
-  while (!entries.empty()) {
-    const Item pivot = choose_pivot(entries);
+  // Aiming is for the first rounds only, since skewed weights can make it miss every time.
+  for (int round = 0; !entries.empty(); ++round) {
+    const bool aims = round < 2 && entries.size() >= fewest_worth_sampling;
+    const Item pivot = aims ? aim_pivot(entries, greedy.room) : choose_pivot(entries);
+    const auto is_better = [&](const Item& item) { return more_efficient(item, pivot); };
+    // An aimed pivot is mostly far from the median, where branches are easy to predict.
     const std::size_t better =
-        move_to_front(entries, [&](const Item& item) { return more_efficient(item, pivot); });
+        aims ? static_cast<std::size_t>(std::partition(entries.begin(), entries.end(), is_better) -
+                                        entries.begin())
+             : move_to_front(entries, is_better);
     if (!take_all(entries.first(better), greedy)) {
       entries = entries.first(better);
       continue;

@@ -145,6 +145,19 @@ BOOST_AUTO_TEST_CASE(matches_the_scalar_table_on_hard_families) {
   }
 }
 
+// Long lists are partitioned and sorted in other ways than short ones.
+BOOST_AUTO_TEST_CASE(matches_the_dense_method_on_thousands_of_items) {
+  Random random(12);
+  for (int round = 0; round < 2 * family_count; ++round) {
+    const Sample sample = family_sample(random, static_cast<Family>(round % family_count),
+                                        random.between(2000, 5000), 40);
+    BOOST_TEST_CONTEXT("round " << round) {
+      check_solution(sample.items, sample.capacity, solve(sample.items, sample.capacity),
+                     solve(sample.items, sample.capacity, {}, Method::dense).value);
+    }
+  }
+}
+
 BOOST_AUTO_TEST_CASE(picks_the_method_that_suits_the_instance) {
   Random random(4);
   const Sample easy = family_sample(random, Family::uncorrelated, 2000, 10'000'000'000);
