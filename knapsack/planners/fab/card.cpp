@@ -19,8 +19,9 @@ void assign_field(Card& card, std::string_view assignment) {
   const std::string field = name_key(sides[0]);
   const std::string value = name_key(sides[1]);
   if (field == "go-again" || field == "goagain") {
-    if (value != "yes" && value != "no") throw UserError("--set: go-again takes yes or no");
-    card.go_again = value == "yes";
+    card.go_again = value == "yes" || value == "true";
+    if (!card.go_again && value != "no" && value != "false")
+      throw UserError("--set: go-again takes yes or no");
     card.caveats.erase(Caveat::conditional_go_again);
     card.caveats.erase(Caveat::unlisted_go_again);
     return;
