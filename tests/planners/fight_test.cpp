@@ -263,6 +263,18 @@ BOOST_AUTO_TEST_CASE(missing_answers_are_null) {
       json_answer({"fight", "-"}, duel("1", "{name='a', power=1, mana=1}"))["turns"].is_null());
 }
 
+// Each of the six needs 501 mana, since damage comes in twos.
+BOOST_AUTO_TEST_CASE(a_fight_lost_by_rounding_is_said_to_be) {
+  const auto with_mana = [](const std::string& mana) {
+    return fight_of(
+        "[[enemy]]\nname='Imp'\nhp=1001\ncount=6\n[[character]]\nname='Hero'\nmana=" + mana +
+        "\nattack=[{name='a', power=2, mana=1}, {name='b', power=4, mana=2}, {name='c', power=6, "
+        "mana=3}]");
+  };
+  BOOST_TEST(!shortest_win(with_mana("3005")).has_value());
+  BOOST_TEST(shortest_win(with_mana("3006")).value().size() == 6U * 167);
+}
+
 // The fewest turns of this fight need no branch to be kept in memory, and the fewest actions do.
 BOOST_AUTO_TEST_CASE(a_limit_on_the_actions_keeps_the_turns) {
   const std::string fight = duel("1617",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 #include <optional>
 
 #include "knapsack/planners/decimal.hpp"
@@ -30,6 +31,7 @@ class CoverSearch {
     }
     std::sort(open_.begin(), open_.end(),
               [](const Open& a, const Open& b) { return a.rate < b.rate; });
+    demand = rounded_up(demand);
     const double relaxed = cost + relaxed_cost(0, demand);
     if (relaxed < best_cost_ - tolerance) descend(0, demand, cost);
     const double proved = steps_ > step_limit ? relaxed : best_cost_ - tolerance;
@@ -53,6 +55,17 @@ class CoverSearch {
 
   static std::int64_t left_after(std::int64_t demand, const CoverItem& item, std::int64_t count) {
     return static_cast<std::int64_t>(std::max<Wide>(0, demand - Wide{item.size} * count));
+  }
+
+  // Open items whose sizes share a divisor can only meet a multiple of it.
+  [[nodiscard]] std::int64_t rounded_up(std::int64_t demand) const {
+    std::int64_t divisor = 0;
+    for (const Open& open : open_) {
+      divisor = std::gcd(divisor, items_[open.item].size);
+      if (divisor == 1) break;
+    }
+    if (divisor <= 1 || demand > std::numeric_limits<std::int64_t>::max() - divisor) return demand;
+    return (demand + divisor - 1) / divisor * divisor;
   }
 
   // The cost of the demand if the items from this level on could be taken in fractions.

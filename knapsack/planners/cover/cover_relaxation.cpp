@@ -21,8 +21,8 @@ double row_scale(const Terms& terms) {
 
 }  // namespace
 
-CoverRelaxation::CoverRelaxation(const CoverProblem& problem)
-    : problem_(problem), entries_(problem.most.size()), lp_(lay_out_rows()) {
+CoverRelaxation::CoverRelaxation(const CoverProblem& problem, const Options& options)
+    : problem_(problem), options_(options), entries_(problem.most.size()), lp_(lay_out_rows()) {
   add_fixed_columns();
   add_spare_columns();
   first_bundle_column_ = lp_.column_count();
@@ -271,6 +271,7 @@ std::optional<RelaxedPoint> CoverRelaxation::solve(Box& box) {
   restrict_to(box);
   lp_.solve();
   for (int round = 0; round < most_rounds; ++round) {
+    check_stop(options_);
     ++rounds_;
     const Pricing outcome = price_bundles(box);
     if (outcome == Pricing::refuted) return std::nullopt;

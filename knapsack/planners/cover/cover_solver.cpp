@@ -93,7 +93,7 @@ class BranchAndPrice {
   BranchAndPrice(const CoverProblem& problem, const Options& options)
       : problem_(problem),
         options_(options),
-        relaxation_(problem),
+        relaxation_(problem, options),
         losses_(problem.most.size() + problem.totals.size()),
         next_(Node{whole_box(problem), 0, {}}) {}
 
@@ -312,10 +312,11 @@ std::optional<Counts> solve_covers(const CoverProblem& problem, const Options& o
   }
 }
 
-std::optional<std::vector<double>> relax_covers(const CoverProblem& problem) {
+std::optional<std::vector<double>> relax_covers(const CoverProblem& problem,
+                                                const Options& options) {
   Box box = whole_box(problem);
   if (!propagate(problem, box)) return std::nullopt;
-  std::optional<RelaxedPoint> point = CoverRelaxation(problem).solve(box);
+  std::optional<RelaxedPoint> point = CoverRelaxation(problem, options).solve(box);
   if (!point) return std::nullopt;
   return std::move(point->values);
 }

@@ -16,6 +16,7 @@ namespace seize::planners {
 std::optional<Counts> solve_covers(const CoverProblem& problem, const Options& options);
 
 // Fractional counts from the relaxation alone; nothing only if there is no solution.
-std::optional<std::vector<double>> relax_covers(const CoverProblem& problem);
+std::optional<std::vector<double>> relax_covers(const CoverProblem& problem,
+                                                const Options& options);
 
 }  // namespace seize::planners

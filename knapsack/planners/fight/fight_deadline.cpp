@@ -100,7 +100,7 @@ bool DeadlineSolver::tighten(const std::vector<double>& blow_counts) {
 // Counts that win and that no limit on time can cut off.
 std::optional<Counts> DeadlineSolver::choose_blows(const std::vector<BudgetRow>& branches) {
   while (true) {
-    const std::optional<std::vector<double>> relaxed = relax_covers(problem(branches));
+    const std::optional<std::vector<double>> relaxed = relax_covers(problem(branches), options_);
     if (!relaxed) return std::nullopt;
     if (tighten(*relaxed)) continue;
     std::optional<Counts> counts = solve_covers(problem(branches), options_);
@@ -150,7 +150,7 @@ std::optional<Schedule> DeadlineSolver::search(std::vector<BudgetRow> branches) 
 
 bool DeadlineSolver::may_win_within(int turns) {
   set_turns(turns);
-  return relax_covers(problem({})).has_value();
+  return relax_covers(problem({}), options_).has_value();
 }
 
 std::optional<Schedule> DeadlineSolver::win_within(int turns) {

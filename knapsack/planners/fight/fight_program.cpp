@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <set>
+#include <tuple>
 
 #include "knapsack/planners/cover/cover_solver.hpp"
 #include "knapsack/planners/fight/least.hpp"
@@ -136,6 +138,23 @@ void add_totals(const Fight& fight, DamageModel& model) {
   }
 }
 
+// How often the party uses an attack that several characters have. Without it, a search would
+// pass a fraction from one of them to the next for ever.
+void add_party_totals(const Fight& fight, DamageModel& model) {
+  using Likeness = std::tuple<std::vector<std::int64_t>, bool, std::int64_t, int, int>;
+  std::map<Likeness, Terms> by_likeness;
+  for (int index = 0; index < std::ssize(model.blows); ++index) {
+    const Attack& attack = fight.attack_of(model.blows[index]);
+    by_likeness[{attack.power, attack.hits_all, attack.mana, attack.cooldown, attack.recharge}]
+        .push_back({index, 1});
+  }
+  for (auto& [likeness, total] : by_likeness) {
+    if (model.blows[total.front().variable].character !=
+        model.blows[total.back().variable].character)
+      model.problem.totals.push_back(std::move(total));
+  }
+}
+
 // Mixed-integer rounding of a budget by one of its prices: what it says once
 // nobody can buy a fraction of an attack at that price.
 BudgetRow rounded_by(const BudgetRow& budget, std::int64_t price) {
@@ -166,7 +185,7 @@ std::optional<Counts> fewest_actions(const DamageModel& model, const Options& op
     return problem;
   };
   const std::int64_t bound = least_that(1, max_actions, [&](std::int64_t actions) {
-    return relax_covers(capped_at(actions)).has_value();
+    return relax_covers(capped_at(actions), options).has_value();
   });
   std::optional<Counts> best;
   least_that(bound, max_actions, [&](std::int64_t actions) {
@@ -217,6 +236,7 @@ DamageModel reduced_damage_model(const Fight& fight, Goal goal, std::int64_t mos
   DamageModel model = damage_model(capped, blows);
   model.problem.most.assign(blows.size(), most_uses);
   add_totals(capped, model);
+  add_party_totals(capped, model);
   add_rounded_budgets(model.problem.budgets);
   return model;
 }
