@@ -38,13 +38,13 @@ struct Kind {
 std::vector<Kind> kinds() {
   using enum Trait;
   const std::vector<Trait> mixed{mana, mana, spread, item, cooldown, cooldown, recharge};
-  return {{"plain", {free}, 90},
+  return {{"plain", {free}, 115},
           {"mana", {mana}, 105},
           {"attacks on all", {mana, spread}, 95},
-          {"items", {mana, item}, 110},
+          {"items", {mana, item}, 90},
           {"cooldowns", {mana, cooldown}, 160},
           {"recharges", {mana, recharge}, 130},
-          {"press turns", {mana}, 170, true},
+          {"press turns", {mana}, 105, true},
           {"all but press turns", mixed, 155},
           {"all", mixed, 190, true}};
 }
