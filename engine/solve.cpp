@@ -17,11 +17,6 @@ using pruning::Technique;
 // Up to this many units, a stage is a skirmish and not a construction.
 constexpr int few_units = 48;
 
-int count_walkers(const Stage& stage) {
-  return static_cast<int>(std::ranges::count_if(
-      stage.units, [](const Unit& unit) { return unit.is_player() && unit.mov > 0; }));
-}
-
 // The relaxation plans a unit at a time, which takes needlessly long where units fight together.
 bool is_skirmish(const Stage& stage) {
   if (stage.unit_count() > few_units) return false;
@@ -44,13 +39,11 @@ class Portfolio {
                  !options.search.is_follower() && !options.search.is_resuming()),
         searches_alone_(options.search.checkpoints != nullptr ||
                         options.search.cluster != nullptr ||
-                        !options.search.spill_directory.empty()),
-        is_long_walk_(stage.unit_count() > few_units && count_walkers(stage) == 1),
-        may_relax_(is_auto_ && !options.pruning.off.has(Technique::relaxation)) {}
+                        !options.search.spill_directory.empty()) {}
 
   Solution run() {
     const Stopwatch clock;
-    if (!is_long_walk_ || searches_alone_) relax(budget_);
+    if (is_auto_ && !options_.pruning.off.has(Technique::relaxation)) relax();
     const bool may_shorten = has_plan() && !is_settled() && is_skirmish(stage_);
     if (!is_answered() || may_shorten) {
       const Stopwatch loading;
@@ -96,9 +89,8 @@ class Portfolio {
     lower_bound_ = std::max(lower_bound_, bound);
   }
 
-  void relax(const Budget& budget) {
-    if (!std::exchange(may_relax_, false)) return;
-    pruning::Accounting found = pruning::account(stage_, stage_.rounds, {}, budget);
+  void relax() {
+    pruning::Accounting found = pruning::account(stage_, stage_.rounds, {}, budget_);
     solution_.states = solution_.counters[Technique::relaxation] = found.counters.states;
     if (found.verdict == pruning::Accounting::Verdict::win) {
       const Rounds rounds = found.plan.rounds();
@@ -115,7 +107,7 @@ class Portfolio {
     constexpr std::uint64_t least_head_start = 20'000;
     scouts_.emplace(*pruner_, lower_bound_, limit());
     const std::uint64_t work = scouts_->head_start();
-    const bool goes_first = work >= least_head_start || (options_.optimal && !is_long_walk_);
+    const bool goes_first = work >= least_head_start || options_.optimal;
     if (goes_first && !is_answered()) give_head_start(std::max(work, least_head_start));
     if (scouts_->has_plan() || (has_plan() && is_skirmish(stage_))) scouts_->polish();
     hear_scouts();
@@ -155,10 +147,9 @@ class Portfolio {
     lent_ += expanded;
     const std::unique_lock lock(scouts_mutex_, std::try_to_lock);
     if (!lock) return;
-    if (may_relax_) relax(Budget(budget_, {.threads = 1}));
     const std::uint64_t lent = std::min(lent_.exchange(0), longest_loan);
     scouts_->advance(scouts_->work_done() < generous_work ? lent / 2 : lent / 16);
-    if (is_answered() || scouts_->is_settled() || (scouts_->has_plan() && !options_.optimal)) {
+    if (scouts_->is_settled() || (scouts_->has_plan() && !options_.optimal)) {
       search_budget.cancel(Stop::cancelled);
     }
   }
@@ -215,8 +206,6 @@ class Portfolio {
   const Budget& budget_;
   bool is_auto_;         // the relaxation and the scouts take part
   bool searches_alone_;  // the complete search gets all memory and is never cut short by them
-  bool is_long_walk_;    // one unit among many: the deep search goes before them, as it is faster
-  bool may_relax_;
 
   std::shared_ptr<const packed::Rulebook> rules_;
   std::optional<pruning::Pruner> pruner_;
