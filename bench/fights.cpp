@@ -3,13 +3,15 @@
 //
 //   fights [COUNT]        COUNT fights of each kind (10); prints a Markdown table
 //
-// Times are CPU seconds, and either side is stopped after 5. Fails if the two sides disagree.
+// Times are CPU seconds, and either side is stopped after 5. Fails if our solution breaks a row
+// of the LP, or if cbc finds a better one. A worse one that cbc calls optimal counts as unsolved.
 #include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <map>
 #include <numeric>
 #include <stdexcept>
 
@@ -146,6 +148,24 @@ Timed time_cbc(const Fight& fight) {
   return {std::llround(std::stod(answer.substr(optimal.size()))), seconds};
 }
 
+// The solution's actions, once it is seen to meet every row of the exported program.
+std::int64_t checked_actions(const Fight& fight, const ArticleSolution& solution) {
+  std::map<std::string, std::int64_t> counts;
+  for (const auto& [blow, count] : solution.blows) counts[article_variable(blow)] = count;
+  const IntegerProgram program = article_program(fight);
+  const auto sum = [&](const Terms& terms) {
+    std::int64_t total = 0;
+    for (const Term& term : terms)
+      total += term.coefficient * counts[program.variables[term.variable].name];
+    return total;
+  };
+  for (const Constraint& row : program.constraints) {
+    if (row.relation == Relation::at_most ? sum(row.terms) > row.bound : sum(row.terms) < row.bound)
+      throw std::logic_error("our solution breaks the row " + row.name);
+  }
+  return sum(program.objective);
+}
+
 class Tally {
  public:
   void add(const Timed& turns, const Timed& actions, const Timed& cbc) {
@@ -153,6 +173,7 @@ class Tally {
     whole_.push_back(turns.seconds + actions.seconds);
     ours_.push_back(actions.seconds);
     cbc_.push_back(cbc.seconds);
+    cbc_solved_ += cbc.answer ? 1 : 0;
   }
 
   void print_row(std::string_view name) {
@@ -160,7 +181,7 @@ class Tally {
     std::ranges::sort(whole_);
     fmt::print("| {} | {} | {} | {} | {:.2f} | {:.2f} | {} | {:.1f} | {} | {:.1f} |\n", name,
                whole_.size(), turns_.empty() ? 0 : turns_[turns_.size() / 2], in_time(whole_),
-               whole_[whole_.size() / 2], whole_.back(), in_time(ours_), sum(ours_), in_time(cbc_),
+               whole_[whole_.size() / 2], whole_.back(), in_time(ours_), sum(ours_), cbc_solved_,
                sum(cbc_));
     std::fflush(stdout);
   }
@@ -177,6 +198,7 @@ class Tally {
   Times whole_;  // Turns and actions, as `seize fight` finds them.
   Times ours_;   // Actions alone, like cbc's.
   Times cbc_;
+  int cbc_solved_ = 0;
 };
 
 void race(std::int64_t count) {
@@ -193,12 +215,15 @@ void race(std::int64_t count) {
       const Timed turns = time_ours(
           [&](const Options& options) { return std::ssize(shortest_win(fight, options).value()); });
       const Timed actions = time_ours([&](const Options& options) {
-        return solve_article_program(fight, options).value().actions;
+        return checked_actions(fight, solve_article_program(fight, options).value());
       });
-      const Timed cbc = time_cbc(fight);
+      Timed cbc = time_cbc(fight);
       if (actions.answer && cbc.answer && actions.answer != cbc.answer) {
-        throw std::logic_error(fmt::format("{} fight {}: we need {} actions, and cbc {}", kind.name,
-                                           number, *actions.answer, *cbc.answer));
+        const std::string news = fmt::format("{} fight {}: we need {} actions, and cbc {}",
+                                             kind.name, number, *actions.answer, *cbc.answer);
+        if (cbc.answer < actions.answer) throw std::logic_error(news);
+        fmt::print(stderr, "{}\n", news);
+        cbc.answer.reset();
       }
       tally.add(turns, actions, cbc);
       total.add(turns, actions, cbc);

@@ -198,6 +198,11 @@ std::optional<Counts> fewest_actions(const DamageModel& model, const Options& op
 
 }  // namespace
 
+std::string article_variable(const Blow& blow) {
+  return fmt::format("x_{}_{}_{}", blow.character + 1, blow.attack + 1,
+                     blow.target == all_enemies ? "all" : std::to_string(blow.target + 1));
+}
+
 IntegerProgram article_program(const Fight& fight) {
   DamageModel model = damage_model(fight, every_blow(fight));
   add_cooldown_rows(fight, model);
@@ -206,8 +211,7 @@ IntegerProgram article_program(const Fight& fight) {
   program.objective = every_action(model);
   for (const Blow& blow : model.blows) {
     program.add_variable(
-        fmt::format("x_{}_{}_{}", blow.character + 1, blow.attack + 1,
-                    blow.target == all_enemies ? "all" : std::to_string(blow.target + 1)),
+        article_variable(blow),
         fmt::format("times {} uses {} on {}", fight.characters[blow.character].name,
                     fight.attack_of(blow).name, fight.target_name(blow)));
   }

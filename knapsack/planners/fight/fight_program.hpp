@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "knapsack/planners/cover/cover_problem.hpp"
@@ -17,6 +18,8 @@ inline constexpr std::int64_t max_actions = 10'000'000;
 
 // The program as the article states it, for export.
 IntegerProgram article_program(const Fight& fight);
+// The name that it gives to a blow's count.
+std::string article_variable(const Blow& blow);
 
 struct BlowCount {
   Blow blow;
