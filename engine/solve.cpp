@@ -4,10 +4,12 @@
 #include <set>
 #include <stdexcept>
 
+#include "engine/kept_plan.hpp"
 #include "engine/packed/narrator.hpp"
 #include "engine/pruning/relaxation/accounting.hpp"
 #include "engine/pruning/scouts.hpp"
 #include "engine/rules/replay.hpp"
+#include "search/checkpoints.hpp"
 
 namespace seize {
 namespace {
@@ -27,6 +29,15 @@ bool is_skirmish(const Stage& stage) {
   });
 }
 
+// The relaxation and the scouts start afresh in every run, so they must leave a search that is
+// saved the time to advance.
+Limits opening_limits(const Budget& budget, bool is_saved) {
+  Limits limits = budget.limits();
+  if (is_saved && limits.seconds)
+    *limits.seconds = (*limits.seconds - budget.elapsed_seconds()) / 2;
+  return limits;
+}
+
 // Narrows the answer from both sides: `solution_` holds the best plan so far, and no win is shorter
 // than `lower_bound_`. Each step is skipped if the question is already answered.
 class Portfolio {
@@ -35,14 +46,16 @@ class Portfolio {
       : stage_(stage),
         options_(options),
         budget_(budget),
+        checkpoints_(options.search.is_follower() ? nullptr : options.search.checkpoints),
+        opening_(budget, opening_limits(budget, checkpoints_ != nullptr)),
         is_auto_(!options.plain && options.search.algorithm == Algorithm::automatic &&
-                 !options.search.is_follower() && !options.search.is_resuming()),
-        searches_alone_(options.search.checkpoints != nullptr ||
-                        options.search.cluster != nullptr ||
+                 !options.search.is_follower()),
+        searches_alone_(checkpoints_ != nullptr || options.search.cluster != nullptr ||
                         !options.search.spill_directory.empty()) {}
 
   Solution run() {
     const Stopwatch clock;
+    if (checkpoints_ != nullptr && options_.optimal) recall();
     if (is_auto_ && !options_.pruning.off.has(Technique::relaxation)) relax();
     const bool may_shorten = has_plan() && !is_settled() && is_skirmish(stage_);
     if (!is_answered() || may_shorten) {
@@ -52,7 +65,9 @@ class Portfolio {
       solution_.seconds -= loading.seconds();
       if (is_auto_) send_scouts();
       if (searches_alone_) dismiss_scouts();
-      if (!is_answered()) search_completely();
+      // Begun now, a saved search would keep a limit that the scouts had no time to lower.
+      solution_.stop = is_auto_ && checkpoints_ != nullptr ? budget_.stop() : Stop::none;
+      if (!is_answered() && solution_.stop == Stop::none) search_completely();
       dismiss_scouts();
       solution_.counters += pruner_->counters();
     }
@@ -89,8 +104,15 @@ class Portfolio {
     lower_bound_ = std::max(lower_bound_, bound);
   }
 
+  void recall() {
+    std::optional<Plan> plan = recall_plan(checkpoints_->directory(), stage_);
+    if (!plan) return;
+    const Rounds rounds = plan->rounds();
+    take_plan(std::move(*plan), rounds, "checkpoint");
+  }
+
   void relax() {
-    pruning::Accounting found = pruning::account(stage_, stage_.rounds, {}, budget_);
+    pruning::Accounting found = pruning::account(stage_, stage_.rounds, {}, opening_);
     solution_.states = solution_.counters[Technique::relaxation] = found.counters.states;
     if (found.verdict == pruning::Accounting::Verdict::win) {
       const Rounds rounds = found.plan.rounds();
@@ -105,7 +127,7 @@ class Portfolio {
   // Where the complete search is soon done they need not go first, unless a plan would bound it.
   void send_scouts() {
     constexpr std::uint64_t least_head_start = 20'000;
-    scouts_.emplace(*pruner_, lower_bound_, limit());
+    scouts_.emplace(*pruner_, lower_bound_, limit(), opening_);
     const std::uint64_t work = scouts_->head_start();
     const bool goes_first = work >= least_head_start || options_.optimal;
     if (goes_first && !is_answered()) give_head_start(std::max(work, least_head_start));
@@ -168,11 +190,23 @@ class Portfolio {
     return search::run(search::space_of(model), asked, share);
   }
 
+  // A plan bounds a search that is saved only if the next run will have that plan too.
+  [[nodiscard]] std::optional<Rounds> choose_round_limit() const {
+    const bool is_bounded =
+        has_plan() &&
+        (checkpoints_ == nullptr || keep_plan(checkpoints_->directory(), stage_, solution_.plan));
+    if (checkpoints_ == nullptr || !checkpoints_->found()) {
+      return is_bounded ? limit() : stage_.rounds;
+    }
+    const std::optional<Rounds> saved = checkpoints_->found()->round_limit;
+    if (saved && *saved < limit()) checkpoints_->refuse("it was bounded by a plan that is gone");
+    return saved;
+  }
+
   void search_completely() {
     search::Options asked = options_.search;
     asked.question = options_.optimal ? search::Question::fewest_rounds : search::Question::any_win;
-    // A checkpoint must suit the next run, which will not have the plan.
-    asked.round_limit = has_plan() && asked.checkpoints == nullptr ? limit() : stage_.rounds;
+    asked.round_limit = choose_round_limit();
     search::Result result = run_search(asked);
 
     const std::string_view method = to_string(result.algorithm);
@@ -204,6 +238,8 @@ class Portfolio {
   const Stage& stage_;
   const SolveOptions& options_;
   const Budget& budget_;
+  const search::Checkpoints* checkpoints_;
+  Budget opening_;       // of the relaxation and the scouts
   bool is_auto_;         // the relaxation and the scouts take part
   bool searches_alone_;  // the complete search gets all memory and is never cut short by them
 

@@ -77,7 +77,8 @@ void Checkpoints::find_newest(const std::vector<Number>& numbers, Cluster& clust
   }
   for (const std::string& fault : damage) settings_.warn(fault + "; using an earlier checkpoint");
   found_ = {saved_algorithm(found_facts_["search"]), count_in(found_facts_, "states"),
-            static_cast<unsigned>(count_in(found_facts_, "parts"))};
+            static_cast<unsigned>(count_in(found_facts_, "parts")),
+            parse_integer(found_facts_["search limit"])};
   if (found_->algorithm == Algorithm::automatic) refuse("its search is unknown to this release");
 }
 

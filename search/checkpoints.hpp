@@ -28,6 +28,7 @@ class Checkpoints {
     Algorithm algorithm;
     std::uint64_t states;
     unsigned parts;
+    std::optional<Rounds> round_limit;
   };
 
   // Every rank makes one at the same time. It looks for the newest whole checkpoint, warns of any
@@ -42,6 +43,7 @@ class Checkpoints {
   // Throws InputError about the checkpoint that was found.
   [[noreturn]] void refuse(std::string_view cause) const;
 
+  [[nodiscard]] const std::string& directory() const { return settings_.directory; }
   // The checkpoint to resume from. The first save supersedes it.
   [[nodiscard]] const std::optional<Saved>& found() const { return found_; }
   [[nodiscard]] SectionReader open(unsigned part = 0) const;

@@ -101,8 +101,10 @@ std::string plan_preview(const Stage& stage, const Solution& solution) {
   return text;
 }
 
-Exit solution_exit(Verdict verdict, bool sat_codes) {
-  if (!sat_codes) return verdict == Verdict::unknown ? Exit::undecided : Exit::answered;
+Exit solution_exit(const Solution& solution, bool sat_codes) {
+  const Verdict verdict = solution.verdict;
+  const bool is_open = verdict == Verdict::unknown || solution.stop == Stop::interrupted;
+  if (!sat_codes) return is_open ? Exit::undecided : Exit::answered;
   if (verdict == Verdict::unknown) return Exit::answered;
   return verdict == Verdict::win ? Exit::sat_win : Exit::sat_loss;
 }
@@ -135,7 +137,7 @@ Exit run_solve(const Arguments& arguments) {
                       describe_effort(solution.states, solution.seconds, threads), solution.method,
                       pruning_line(solution.counters, lead)));
   }
-  return solution_exit(solution.verdict, arguments.has("--sat-exit-codes"));
+  return solution_exit(solution, arguments.has("--sat-exit-codes"));
 }
 
 const Registration solve_command({

@@ -15,10 +15,10 @@ Limits scout_limits(const Budget& budget) {
 
 }  // namespace
 
-Scouts::Scouts(const Pruner& pruner, Rounds lower_bound, Rounds limit)
+Scouts::Scouts(const Pruner& pruner, Rounds lower_bound, Rounds limit, const Budget& budget)
     : pruner_(pruner),
-      beam_budget_(pruner.budget, scout_limits(pruner.budget)),
-      best_first_budget_(pruner.budget, scout_limits(pruner.budget)),
+      beam_budget_(budget, scout_limits(budget)),
+      best_first_budget_(budget, scout_limits(budget)),
       work_per_key_(1 + pruner.rules.layout.pieces().size() / 24),
       lower_bound_(lower_bound),
       limit_(limit),
@@ -53,7 +53,7 @@ void Scouts::polish() {
 
 // False if there is no more to do.
 bool Scouts::step() {
-  if (is_settled() || (!beams_go_on_ && !best_first_goes_on_) || pruner_.budget.stopped()) {
+  if (is_settled() || (!beams_go_on_ && !best_first_goes_on_) || beam_budget_.stopped()) {
     return false;
   }
   const bool is_beams_turn =

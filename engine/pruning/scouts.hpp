@@ -16,7 +16,7 @@ namespace seize::pruning {
 class Scouts {
  public:
   // They look for wins within `limit` rounds, knowing that none is shorter than `lower_bound`.
-  Scouts(const Pruner& pruner, Rounds lower_bound, Rounds limit);
+  Scouts(const Pruner& pruner, Rounds lower_bound, Rounds limit, const Budget& budget);
 
   // Work that is small beside what a complete search of this stage would do in its first rounds.
   [[nodiscard]] std::uint64_t head_start() const;

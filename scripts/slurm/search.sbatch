@@ -18,6 +18,10 @@ set -u
 checkpoint=(--checkpoint "seize-$SLURM_JOB_ID.checkpoint")
 for word in "$@"; do
   if [[ $word == --checkpoint || $word == --checkpoint=* ]]; then checkpoint=(); fi
+  if [[ $word == --sat-exit-codes ]]; then
+    echo "search.sbatch: --sat-exit-codes would hide that the search is unfinished" >&2
+    exit 2
+  fi
 done
 
 # srun does not inherit --cpus-per-task in Slurm 22.05.

@@ -84,6 +84,44 @@ BOOST_AUTO_TEST_CASE(a_failed_save_leaves_the_last_one_whole) {
   BOOST_TEST(report_of(run(command), 3).at("resumed_states") == first.at("states"));
 }
 
+BOOST_AUTO_TEST_CASE(a_resumed_run_still_tries_the_relaxation) {
+  const TempDir directory;
+  const std::string ring = directory.path("ring");
+  BOOST_REQUIRE(run_seize({"generate", "sat-ring", "9", "-o", ring}).status == 0);
+  const Words solve{"solve", ring, "--json", "--checkpoint", directory.path("saves")};
+  BOOST_TEST(run_seize(solve + Words{"--algorithm", "bfs", "--time-limit", "0.05"}).status == 3);
+  const auto resumed = report_of(run_seize(solve + Words{"--time-limit", "60"}));
+  BOOST_TEST(resumed.at("resumed_states").get<int>() > 0);
+  BOOST_TEST(resumed.at("verdict").get<std::string>() == "loss");
+}
+
+BOOST_AUTO_TEST_CASE(the_plan_that_bounds_a_saved_search_is_kept) {
+  const TempDir directory;
+  const Words solve{"solve",
+                    source_path("bench/stages/trio-12x8.stage"),
+                    "--optimal",
+                    "--json",
+                    "--no-best-first",
+                    "--threads",
+                    "1",
+                    "--checkpoint",
+                    directory.path()};
+  Process process(Words{build_path("seize")} + solve + Words{"--checkpoint-interval", "0.01"});
+  await_checkpoint(directory.path());
+  process.signal(SIGUSR1);
+  const auto stopped = report_of(process.wait(), 3);
+  BOOST_TEST(stopped.at("verdict").get<std::string>() == "win");
+  const auto resumed = report_of(run_seize(solve + Words{"--time-limit", "0"}));
+  BOOST_TEST(resumed.at("rounds") == stopped.at("rounds"));
+  BOOST_TEST(!resumed.at("optimal").get<bool>());
+
+  // Without its plan, the end of that search would pass for a loss.
+  std::filesystem::remove(directory.path("best.plan"));
+  const Finished refused = run_seize(solve + Words{"--algorithm", "bfs"});
+  BOOST_TEST(refused.status == 2);
+  BOOST_TEST(refused.err.find("a plan that is gone") != std::string::npos, refused.err);
+}
+
 BOOST_AUTO_TEST_CASE(a_signal_or_a_limit_saves_all_that_was_found) {
   for (const int signal : {SIGUSR1, SIGTERM, 0}) {
     const TempDir directory;
