@@ -13,6 +13,19 @@
 #include <utility>
 
 namespace seize {
+namespace {
+
+// A file is written through a symbolic link, not over it, even if the link leads to nothing yet.
+std::filesystem::path follow_links(std::filesystem::path path) {
+  constexpr int most_links = 40;
+  std::error_code error;
+  for (int links = 0; links < most_links && is_symlink(path, error); ++links) {
+    path = path.parent_path() / read_symlink(path, error);
+  }
+  return path;
+}
+
+}  // namespace
 
 OutputFile::OutputFile(const std::string& path) : name_(path == "-" ? "standard output" : path) {
   struct stat existing {};
@@ -22,9 +35,7 @@ OutputFile::OutputFile(const std::string& path) : name_(path == "-" ? "standard 
   } else if (path.empty() || (exists && !S_ISREG(existing.st_mode))) {
     descriptor_ = ::open(path.c_str(), O_WRONLY | O_CLOEXEC);
   } else if (!exists || ::access(path.c_str(), W_OK) == 0) {
-    // Write through a symbolic link, not over it.
-    const auto target = exists ? std::filesystem::canonical(path) : std::filesystem::path(path);
-    target_ = target;
+    target_ = follow_links(path);
     open_temporary();
     if (exists && descriptor_ >= 0) ::fchmod(descriptor_, existing.st_mode & 0777);
   }
@@ -71,6 +82,14 @@ void OutputFile::commit() {
   if (::close(std::exchange(descriptor_, -1)) != 0) fail();
   if (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
   temporary_.clear();
+}
+
+void OutputFile::commit_all(std::initializer_list<OutputFile*> files) {
+  for (const auto step : {&OutputFile::flush, &OutputFile::commit}) {
+    for (OutputFile* const file : files) {
+      if (file != nullptr) (file->*step)();
+    }
+  }
 }
 
 void OutputFile::flush() {

@@ -2,6 +2,7 @@
 // leaves what was there before. Any fault, a full disk or a closed pipe too, throws OutputError.
 #pragma once
 
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -26,6 +27,8 @@ class OutputFile {
   void write(std::string_view bytes);
   // Syncs the data to disk and gives it its name.
   void commit();
+  // Commits those that are not null, and none unless the data of all could be written.
+  static void commit_all(std::initializer_list<OutputFile*> files);
 
  private:
   void open_temporary();

@@ -5,11 +5,18 @@
 #include "cli/common_options.hpp"
 #include "cli/console.hpp"
 #include "knapsack/planners/fab/card_table.hpp"
+#include "knapsack/planners/fab/fab_report.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
 
 namespace seize::cli {
 namespace {
+
+std::string best_play(const std::string& table) {
+  LineReader input = LineReader::of_text(table);
+  const std::vector<planners::Card> hand = planners::read_hand(input);
+  return turn_report(hand, best_turn(hand, {}));
+}
 
 Exit run_reduce_knapsack(const Arguments& arguments) {
   (void)read_limits(arguments);  // there is one thread, but a bad value is still an error
@@ -22,8 +29,13 @@ Exit run_reduce_knapsack(const Arguments& arguments) {
                      instances.size()));
   }
   const std::string& output = arguments.text("--output");
-  write_file(output, planners::knapsack_as_hand(instance));
-  if (output == "-") return Exit::answered;
+  const std::string hand = planners::knapsack_as_hand(instance);
+  OutputFile hand_file(output);
+  std::optional<OutputFile> plan_file;
+  if (arguments.has("--plan")) plan_file.emplace(arguments.text("--plan")).write(best_play(hand));
+  hand_file.write(hand);
+  OutputFile::commit_all({&hand_file, plan_file ? &*plan_file : nullptr});
+  if (output == "-" || (plan_file && arguments.text("--plan") == "-")) return Exit::answered;
   const std::size_t cards = instance.items.size() + 1;
   if (arguments.has("--json")) {
     print_json({{"cards", cards}});
@@ -41,6 +53,7 @@ const Registration reduce_knapsack_command({
                "that seize fab finds for the hand is the knapsack's optimum.",
     .options = {operand("FILE", "a knapsack instance, or - for standard input"),
                 output_option("the hand to write"),
+                {"--plan", "FILE", "write the best turn, as seize fab shows it"},
                 {"--instance", "N", "which of the file's instances, from 1", "1"},
                 threads_option(),
                 json_option()},

@@ -161,6 +161,9 @@ BOOST_AUTO_TEST_CASE(a_reduced_knapsack_keeps_its_optimum) {
     const Finished hand = run_seize({"reduce", "knapsack", "-", "-o", "-"}, instance);
     BOOST_TEST(json_answer({"fab", "-"}, hand.out)["value"] ==
                json_answer({"knapsack", "-"}, instance)["value"]);
+    BOOST_TEST(
+        run_seize({"reduce", "knapsack", "-", "-o", "/dev/null", "--plan", "-"}, instance).out ==
+        run_seize({"fab", "-"}, hand.out).out);
   }
 }
 
