@@ -44,27 +44,28 @@ std::optional<Interval> reach(const std::optional<Growth>& growth, double limit)
   return growth->size_reaching(std::log10(limit));
 }
 
-// Fixed costs flatten the times of small runs, so the states are followed too, at the rate of the
-// last finished run. The earlier of the two forecasts is given.
-std::optional<Interval> time_reach(const Trend& seconds, const Trend& states, double limit) {
-  const auto by_time = reach(seconds.growth, limit);
-  if (!seconds.growth || !states.growth) return by_time;
+// Fixed costs flatten the figures of small runs, so the states are followed too, at the last
+// finished run's cost for a state beyond `base`. The earlier of the two forecasts is given.
+std::optional<Interval> budget_reach(const Trend& cost, double base, double least,
+                                     const Trend& states, double limit) {
+  const auto growth = fit_excess(cost, base, least);
+  const auto by_cost = reach(growth, limit - base);
+  if (!growth || !states.growth) return by_cost;
   const auto last_finished = [](const Trend& trend) {
     const auto& seen = trend.observations;
-    return std::ranges::find(seen.rbegin(), seen.rend(), false, &Observation::lower_bound)
-        ->log_value;
+    return std::pow(
+        10,
+        std::ranges::find(seen.rbegin(), seen.rend(), false, &Observation::lower_bound)->log_value);
   };
-  const double states_per_second = std::pow(10, last_finished(states) - last_finished(seconds));
-  const auto by_states = reach(states.growth, limit * states_per_second);
-  return by_states && (!by_time || by_states->estimate < by_time->estimate) ? by_states : by_time;
+  const double state_cost = std::max(last_finished(cost) - base, least) / last_finished(states);
+  const auto by_states = reach(states.growth, (limit - base) / state_cost);
+  return by_states && (!by_cost || by_states->estimate < by_cost->estimate) ? by_states : by_cost;
 }
 
 // The smallest run stands for the program's own memory.
-std::optional<Interval> memory_reach(const Trend& memory, double limit_bytes) {
-  if (memory.observations.empty()) return std::nullopt;
-  const double idle_bytes =
-      std::pow(10, std::ranges::min(memory.observations, {}, &Observation::log_value).log_value);
-  return reach(fit_excess(memory, idle_bytes, least_fitted_bytes), limit_bytes - idle_bytes);
+double idle_bytes(const Trend& memory) {
+  if (memory.observations.empty()) return 0;
+  return std::pow(10, std::ranges::min(memory.observations, {}, &Observation::log_value).log_value);
 }
 
 void add_variant(const Sweep& sweep, const Variant& variant, Findings& findings) {
@@ -77,8 +78,10 @@ void add_variant(const Sweep& sweep, const Variant& variant, Findings& findings)
   seconds.growth = fit_excess(seconds, 0, least_fitted_seconds);
   findings.trends.insert(findings.trends.end(), {states, rounds, seconds, memory});
   findings.forecasts.push_back(
-      {variant.name(), time_reach(seconds, states, findings.allotment.seconds),
-       memory_reach(memory, static_cast<double>(findings.allotment.memory_bytes))});
+      {variant.name(),
+       budget_reach(seconds, 0, least_fitted_seconds, states, findings.allotment.seconds),
+       budget_reach(memory, idle_bytes(memory), least_fitted_bytes, states,
+                    static_cast<double>(findings.allotment.memory_bytes))});
 }
 
 void add_raw_trends(const Sweep& sweep, Findings& findings) {
@@ -92,10 +95,10 @@ void add_raw_trends(const Sweep& sweep, Findings& findings) {
       branching.observations.push_back({static_cast<double>(stage.size), *stage.log_branching});
     }
   }
-  for (Trend* trend : {&census, &branching, &state_bits}) {
-    trend->growth = fit_growth(trend->observations);
-    findings.trends.push_back(*trend);
-  }
+  census.growth = fit_growth(census.observations);
+  branching.growth = fit_growth(branching.observations);
+  // The bits are drawn but not fitted: they rise in steps, which over a few sizes pass for any law.
+  findings.trends.insert(findings.trends.end(), {census, branching, state_bits});
 }
 
 // The seconds of all seeds together by thread count, or nothing unless all those runs finished.
