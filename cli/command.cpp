@@ -55,7 +55,9 @@ double Arguments::seconds(std::string_view name) const {
 
 std::uint64_t Arguments::bytes(std::string_view name) const {
   const auto value = parse_bytes(text(name));
-  if (value && *value > 0) return *value;
+  // A bare number so small was meant as megabytes or gigabytes.
+  const bool lacks_unit = value && *value < (1 << 20) && parse_integer(text(name));
+  if (value && *value > 0 && !lacks_unit) return *value;
   throw UserError(
       fmt::format("{} needs a size, such as 512M or 1.5G, not {}", name, quote(text(name))));
 }

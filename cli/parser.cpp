@@ -75,10 +75,14 @@ void reject_same_file(const Command& command, const Arguments::Values& given) {
   for (const Option& option : command.options) {
     const bool is_file = option.value == "FILE" || (option.is_operand() && option.choices.empty());
     const auto found = given.find(option.name);
-    if (!is_file || found == given.end() || found->second.back() == "-") continue;
+    if (!is_file || found == given.end()) continue;
+    std::string name = found->second.back();
+    if (name == "-" && !option.is_operand() && !option.is_input) continue;
+    if (name == "-") name = "/dev/stdin";
     std::error_code error;
-    const auto path = std::filesystem::weakly_canonical(
-        std::filesystem::absolute(found->second.back(), error), error);
+    const auto path =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(name, error), error);
+    if (error) continue;
     const bool exists = std::filesystem::exists(path, error);
     if (exists ? !std::filesystem::is_regular_file(path, error) : option.is_operand()) continue;
     const auto [earlier, is_new] = named.emplace(path, &option);

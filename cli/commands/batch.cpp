@@ -1,5 +1,7 @@
 #include "cli/experiments/batch.hpp"
 
+#include <filesystem>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -10,18 +12,42 @@
 namespace seize::cli {
 namespace {
 
+// The directory may also hold results of lines that the manifest no longer has.
+std::vector<Json> results_of(const std::vector<Job>& jobs, const std::string& directory) {
+  std::map<std::string, Json> by_id;
+  for (Json& row : read_results(directory)) {
+    const std::string id = row["id"];
+    by_id[id] = std::move(row);
+  }
+  std::vector<Json> rows;
+  for (std::size_t index = 0; index < jobs.size(); ++index) {
+    const auto found = by_id.find(jobs[index].id);
+    if (found != by_id.end()) rows.emplace_back(std::move(found->second))["index"] = index;
+  }
+  return rows;
+}
+
 Exit run_batch(const Arguments& arguments) {
   BatchOptions options = read_batch_options(arguments);
   if (arguments.has("--threads")) options.cpus = arguments.integer("--threads", 1, max_job_threads);
   options.job_threads = arguments.integer("--job-threads", 1, max_job_threads);
-  for (const std::string& table : arguments.all("--expected")) options.expectations.load(table);
-  JobList jobs(arguments.text("--command"));
-  for (const std::string& source : arguments.all("MANIFEST")) jobs.add_source(source);
+  const std::string csv_path = options.directory + "/results.csv";
+  for (const std::string& table : arguments.all("--expected")) {
+    if (std::error_code absent; std::filesystem::equivalent(table, csv_path, absent)) {
+      throw InputError(table, 0, "the batch would overwrite it; give --expected a copy");
+    }
+    options.expectations.load(table);
+  }
+  JobList list(arguments.text("--command"));
+  for (const std::string& source : arguments.all("MANIFEST")) list.add_source(source);
+  const std::vector<Job> jobs = std::move(list).finish();
 
-  const BatchSummary summary = run_jobs(std::move(jobs).finish(), options);
+  const BatchSummary summary = run_jobs(jobs, options);
   if (options.shard.count == 1) {
-    write_file(options.directory + "/results.csv",
-               format_results_csv(read_results(options.directory)));
+    write_file(csv_path, format_results_csv(results_of(jobs, options.directory)));
+  }
+  if (summary.skipped > 0 && exit_for(summary.worst()) == Exit::undecided && !options.retry) {
+    inform("--retry runs again the jobs that met a limit");
   }
   if (arguments.has("--json")) {
     print_json(summary_to_json(summary));

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <iterator>
 #include <nlohmann/json.hpp>
 
@@ -10,13 +12,18 @@ namespace seize::cli {
 namespace {
 
 Exit run_merge(const Arguments& arguments) {
+  const std::string& output = arguments.text("--output");
+  if (is_result_file(output)) throw UserError("the table may not be named like a batch's results");
   std::vector<Json> rows;
   for (const std::string& directory : arguments.all("DIR")) {
     std::vector<Json> found = read_results(directory);
     if (found.empty()) throw InputError(directory, 0, "it holds no results");
+    if (const auto shard = find_absent_shard(directory)) {
+      warn(fmt::format("{}: shard {}/{} has not run", directory, shard->index, shard->count));
+    }
     std::ranges::move(found, std::back_inserter(rows));
   }
-  write_file(arguments.text("--output"), format_results_csv(rows));
+  write_file(output, format_results_csv(rows));
   return Exit::answered;
 }
 

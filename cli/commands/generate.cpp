@@ -42,15 +42,10 @@ Exit run_generate(const Arguments& arguments) {
   const Stage& stage = instance.stage;
   const std::string comment = recipe(family, size, seed);
   stage_file.write(format_stage(stage, comment));
-  stage_file.commit();
-  if (formula_file) {
-    formula_file->write(format_dimacs(*instance.formula, comment));
-    formula_file->commit();
-  }
-  if (verdict_file) {
-    verdict_file->write(fmt::format("{}\n", expected));
-    verdict_file->commit();
-  }
+  if (formula_file) formula_file->write(format_dimacs(*instance.formula, comment));
+  if (verdict_file) verdict_file->write(fmt::format("{}\n", expected));
+  OutputFile::commit_all({&stage_file, formula_file ? &*formula_file : nullptr,
+                          verdict_file ? &*verdict_file : nullptr});
 
   if (arguments.has("--json")) {
     print_json({{"family", family.name},

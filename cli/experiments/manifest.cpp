@@ -163,7 +163,11 @@ std::string take_expectation(Words& words) {
     }
     word = words.erase(word);
   }
-  return normal_verdict(verdict);
+  verdict = normal_verdict(verdict);
+  static const std::vector<std::string_view> known{"win",     "loss",   "unknown",
+                                                   "illegal", "no-win", "no-model"};
+  if (verdict.empty() || std::ranges::count(known, verdict) > 0) return verdict;
+  throw UserError("--expect needs a verdict, not " + quote(verdict) + suggestion(verdict, known));
 }
 
 // Lines pasted from a shell begin with the program.

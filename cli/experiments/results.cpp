@@ -11,6 +11,7 @@
 #include <limits>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <thread>
 
 #include "support/line_reader.hpp"
@@ -39,8 +40,7 @@ Words result_files(const std::string& directory) {
   Words paths;
   std::error_code error;
   for (const fs::directory_entry& entry : fs::directory_iterator(directory, error)) {
-    const std::string name = entry.path().filename();
-    if (name.starts_with("results") && name.ends_with(".jsonl")) paths.push_back(entry.path());
+    if (is_result_file(entry.path())) paths.push_back(entry.path());
   }
   if (error) throw InputError(directory, 0, "cannot read the directory: " + error.message());
   std::ranges::sort(paths);
@@ -155,6 +155,29 @@ void ResultLog::append(const Json& row) {
     }
     if (count > 0) left.remove_prefix(count);
   }
+}
+
+bool is_result_file(const std::string& path) {
+  const std::string name = fs::path(path).filename();
+  return name.starts_with("results") && name.ends_with(".jsonl");
+}
+
+std::optional<Shard> find_absent_shard(const std::string& directory) {
+  std::map<std::int64_t, std::set<std::int64_t>> present;  // by count
+  for (const std::string& path : result_files(directory)) {
+    const std::string stem = fs::path(path).stem();
+    const auto parts = split(stem, '-');
+    if (parts.size() != 4) return std::nullopt;
+    present[parse_integer(parts[3]).value_or(0)].insert(parse_integer(parts[1]).value_or(0));
+  }
+  std::optional<Shard> absent;
+  for (const auto& [count, indices] : present) {
+    std::int64_t index = 0;
+    while (indices.contains(index)) ++index;
+    if (index >= count) return std::nullopt;
+    absent = {static_cast<std::uint64_t>(index), static_cast<std::uint64_t>(count)};
+  }
+  return absent;
 }
 
 void visit_results(const std::string& directory, const std::function<void(Json&)>& visit) {

@@ -49,6 +49,11 @@ class ResultLog {
   Descriptor file_;
 };
 
+// By its name alone.
+[[nodiscard]] bool is_result_file(const std::string& path);
+// A shard with no file, unless those of some count are all there. Throws UserError.
+[[nodiscard]] std::optional<Shard> find_absent_shard(const std::string& directory);
+
 // Shows `visit` every attempt at every job, one at a time. Throws UserError.
 void visit_results(const std::string& directory, const std::function<void(Json&)>& visit);
 

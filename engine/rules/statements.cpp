@@ -25,8 +25,11 @@ void read_header(LineReader& input, std::string_view format) {
   const bool named = equals_ignoring_case(take_word(rest), format);
   const auto version = parse_integer(take_word(rest));
   if (!named || !version) {
-    input.fail(fmt::format("a {0} starts with '{0} 1', not {1}; put ';' before a title", format,
-                           quote(*statement)));
+    const bool is_formula =
+        *statement == "c" || statement->starts_with("c ") || statement->starts_with("p cnf");
+    input.fail(
+        fmt::format("a {0} starts with '{0} 1', not {1}; {2}", format, quote(*statement),
+                    is_formula ? "'seize reduce' compiles a formula" : "put ';' before a title"));
   }
   if (*version != 1) {
     input.fail(fmt::format("{} version {} is unknown; this release reads 1", format, *version));

@@ -104,6 +104,7 @@ BOOST_AUTO_TEST_CASE(bad_usage_is_status_2_with_the_cause) {
        std::vector<std::array<std::string, 3>>{{"--threads", "0", "--threads needs"},
                                                {"--rounds", "-1", "--rounds needs"},
                                                {"--memory", "lots", "--memory needs"},
+                                               {"--memory", "512", "such as 512M"},
                                                {"--time-limit", "nan", "--time-limit needs"},
                                                {"--algorithm", "bsf", "did you mean 'bfs'"},
                                                {"--optimla", "--json", "did you mean '--optimal'"},
@@ -129,6 +130,22 @@ BOOST_AUTO_TEST_CASE(only_a_win_replaces_a_plan_file) {
   BOOST_TEST(answer({"solve", first_stage(), "--rounds", "1", "--plan", plan}).at("verdict") ==
              "loss");
   BOOST_TEST(read_file(plan) == "earlier");
+}
+
+BOOST_AUTO_TEST_CASE(a_failing_output_leaves_the_others_alone) {
+  const TempDir directory;
+  const std::string stage = directory.write("stage", "earlier");
+  BOOST_TEST(
+      run_seize({"generate", "sat-ring", "3", "-o", stage, "--formula", "/dev/full"}).status == 2);
+  BOOST_TEST(read_file(stage) == "earlier");
+}
+
+BOOST_AUTO_TEST_CASE(an_output_may_not_replace_standard_input) {
+  const TempDir directory;
+  const std::string stage = directory.write("stage", read_file(first_stage()));
+  const Finished refused =
+      run({"sh", "-c", R"("$0" solve - --plan "$1" <"$1")", build_path("seize"), stage});
+  BOOST_TEST(mentions(refused.err, "name the same file"), refused.err);
 }
 
 BOOST_AUTO_TEST_CASE(a_time_limit_gives_unknown) {

@@ -222,6 +222,25 @@ BOOST_AUTO_TEST_CASE(what_is_no_batch_is_refused_before_anything_is_written) {
   BOOST_TEST(!file_exists(out));
 }
 
+BOOST_AUTO_TEST_CASE(the_table_follows_the_manifest_and_replaces_no_input) {
+  BOOST_TEST(batch("info " + stage + '\n' + good_job).status == 0);
+  BOOST_TEST(batch(good_job).status == 0);
+  const std::string table = read_file(out + "/results.csv");
+  BOOST_TEST(std::ranges::count(table, '\n') == 2, table);
+  BOOST_TEST(batch(stage, {"--expected", out + "/results.csv"}).err.find("overwrite") !=
+             std::string::npos);
+  BOOST_TEST(run_seize({"merge", out, "-o", out + "/results.jsonl"}).status == 2);
+  BOOST_TEST(batch(stage + " --expect wni").err.find("did you mean 'win'") != std::string::npos);
+  BOOST_TEST(row_count() == 2);
+}
+
+BOOST_AUTO_TEST_CASE(merge_warns_of_a_shard_that_has_not_run) {
+  BOOST_TEST(batch(good_job + good_job, {"--shard", "0/2"}).status == 0);
+  BOOST_TEST(run_seize({"merge", out}).err.find("shard 1/2 has not run") != std::string::npos);
+  BOOST_TEST(run(command({"--shard", "1/2"})).status == 0);
+  BOOST_TEST(run_seize({"merge", out}).err.empty());
+}
+
 BOOST_AUTO_TEST_CASE(results_of_a_later_version_are_refused) {
   directory.write("results.jsonl", "{\"format\":2}\n");
   const Finished merged = run_seize({"merge", directory.path()});
