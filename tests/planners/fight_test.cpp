@@ -282,7 +282,7 @@ BOOST_AUTO_TEST_CASE(a_limit_on_the_actions_keeps_the_turns) {
                                  "{name='c', power={Ogre=84, Imp=75}, cooldown=6}") +
                             "[[enemy]]\nname='Imp'\nhp=1508";
   const nlohmann::json whole = json_answer({"fight", "-"}, fight);
-  const Finished stopped = run_seize({"fight", "-", "--memory", "1K", "--json"}, fight);
+  const Finished stopped = run_seize({"fight", "-", "--memory", "1B", "--json"}, fight);
   const nlohmann::json part = nlohmann::json::parse(stopped.out);
   BOOST_TEST(stopped.status == 3);
   BOOST_TEST(part["turns"] == whole["turns"]);
