@@ -103,27 +103,36 @@ class PlayerPhase {
     if (actor.id == rules_->lord && rules_->throne != no_spot && drop_end(rules_->throne)) {
       out.win({actor.id, terrain().point(rules_->throne)});
     }
+    if (!keep_unseen_ends(actor, out)) return;
     if (piece.armed(key)) attack(key, actor, out);
     if (piece.has_staff(key)) heal(key, actor, out);
     walk(actor, out);
+  }
+
+  // Whatever the actor does at an end, the result depends only on base_ and that end. So an end
+  // that was offered with this base, from whichever tile, gives nothing new. False if none is left.
+  template <class Out>
+  bool keep_unseen_ends(Standing actor, Out& out) {
+    Word left = 0;
+    for (auto& [chunk, bits] : ends_) {
+      if constexpr (requires { out.unseen(base_.data(), 0, bits); }) {
+        if (actor.id < family_units && chunk < family_chunks) {
+          bits = out.unseen(base_.data(), actor.id * family_chunks + chunk, bits);
+        }
+      }
+      left |= bits;
+    }
+    return left != 0;
   }
 
   template <class Out>
   void walk(Standing actor, Out& out) {
     const Piece& piece = layout().piece(actor.id);
     const Field place = piece.place;
-    for (const auto& [chunk, all] : ends_) {
-      Word bits = all;
-      if constexpr (requires { out.unseen(base_.data(), 0, bits); }) {
-        if (actor.id < family_units && chunk < family_chunks) {
-          bits = out.unseen(base_.data(), actor.id * family_chunks + chunk, bits);
-        }
-      }
-      for_each_spot({chunk, bits}, [&](Spot end) {
-        out.step({actor.id, terrain().point(end)}, base_.data())[place.word] |=
-            static_cast<Word>(end - piece.first_spot) << place.shift;
-      });
-    }
+    for_each_end([&](Spot end) {
+      out.step({actor.id, terrain().point(end)}, base_.data())[place.word] |=
+          static_cast<Word>(end - piece.first_spot) << place.shift;
+    });
   }
 
   template <class Out>
