@@ -44,6 +44,13 @@ function(seize_library name)
   set_property(GLOBAL APPEND PROPERTY SEIZE_LIBRARIES seize_${name})
 endfunction()
 
+# For the inner loops, where it measures better. Elsewhere it only slows the build.
+function(seize_optimise_fully name)
+  if(NOT SEIZE_SANITIZE)
+    target_compile_options(seize_${name} PRIVATE $<$<CONFIG:Release>:-O3>)
+  endif()
+endfunction()
+
 # seize_program(NAME SOURCE DEPENDENCY...) makes a benchmark or a checking tool from one file.
 function(seize_program name source)
   add_executable(${name} ${source})

@@ -13,12 +13,14 @@ using Word = std::uint64_t;
   return bits == 0 ? 1 : (bits + 63) / 64;
 }
 
-// Most keys have one or two words, and for those a call to memcpy would cost more than the copy.
+// Most keys have at most three words, and for those a call to memcpy would cost more than the copy.
 inline void copy_key(Word* to, const Word* from, std::size_t words) {
   to[0] = from[0];
   if (words == 1) return;
   to[1] = from[1];
-  if (words > 2) std::memcpy(to + 2, from + 2, (words - 2) * sizeof(Word));
+  if (words == 2) return;
+  to[2] = from[2];
+  if (words > 3) std::memcpy(to + 3, from + 3, (words - 3) * sizeof(Word));
 }
 
 [[nodiscard]] inline bool equal_keys(const Word* a, const Word* b, std::size_t words) {

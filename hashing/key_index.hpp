@@ -28,6 +28,10 @@ class KeyIndex {
     return slot == 0 ? std::nullopt : std::optional(id_in(slot));
   }
 
+  void prefetch(const Word* key) const {
+    __builtin_prefetch(&slots_[scale(hash_key(key, words_), slots_.size())]);
+  }
+
   // Changes nothing if it throws.
   Entry insert(const Word* key) {
     if (2 * size_ >= slots_.size()) grow();
@@ -73,12 +77,10 @@ class KeyIndex {
 
   void grow() {
     slots_.assign(2 * slots_.size(), 0);
-    const auto hash_of = [this](std::size_t id) { return hash_key((*this)[id], words_); };
     constexpr std::size_t lookahead = 16;
     for (std::size_t id = 0; id < size_; ++id) {
-      __builtin_prefetch(
-          &slots_[scale(hash_of(std::min(id + lookahead, size_ - 1)), slots_.size())]);
-      const Word hash = hash_of(id);
+      prefetch((*this)[std::min(id + lookahead, size_ - 1)]);
+      const Word hash = hash_key((*this)[id], words_);
       slots_[probe((*this)[id], hash)] = slot_for(id, hash);
     }
   }

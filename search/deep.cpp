@@ -1,8 +1,8 @@
 #include "search/deep.hpp"
 
 #include <algorithm>
-#include <ranges>
 #include <array>
+#include <ranges>
 
 #include "search/checkpoints.hpp"
 #include "search/round_player.hpp"
@@ -40,10 +40,11 @@ class alignas(cache_line_bytes) Runner {
     Trail tail;  // what follows the parent, with rounds counted from there
   };
 
-  Runner(const Space& space, const Budget& budget, Width width)
+  Runner(const Space& space, const hashing::KeyIndex& stored, const Budget& budget, Width width)
       : edges(budget),
         edge_keys(budget),
         words_(space.shape().words()),
+        stored_(stored),
         player_(space, budget, width == Width::narrow ? wide_round_partials : never),
         branches_(budget),
         current_(words_) {}
@@ -79,6 +80,7 @@ class alignas(cache_line_bytes) Runner {
       hashing::copy_key(current_.data(), next.data, words_);
     }
     if (round >= limit) return;
+    stored_.prefetch(current_.data());
     edges.push_back({parent, round, round - first_round + 1});
     edge_keys.insert(edge_keys.end(), first, first + words_);
     edge_keys.insert(edge_keys.end(), current_.begin(), current_.end());
@@ -100,6 +102,7 @@ class alignas(cache_line_bytes) Runner {
   }
 
   std::size_t words_;
+  const hashing::KeyIndex& stored_;
   RoundPlayer player_;
   ChargedVector<Word> branches_;
   std::vector<Word> current_;
@@ -190,7 +193,7 @@ class DeepSearch {
     const auto work = [&](unsigned worker) {
       for (std::size_t index = 0; (index = next++) < batch_.size();) {
         auto& runner = runners_[worker];
-        if (!runner) runner = std::make_unique<Runner>(space_, budget_, width_);
+        if (!runner) runner = std::make_unique<Runner>(space_, stored_, budget_, width_);
         const std::size_t id = batch_[index];
         runner->expand(id, stored_[id], nodes_[id].round, limit(), skips());
       }

@@ -1,1 +1,2 @@
 seize_library(packed seize_rules seize_search)
+seize_optimise_fully(packed)
