@@ -73,15 +73,17 @@ BOOST_FIXTURE_TEST_CASE(a_foreign_one_is_refused_and_kept, SavedCensus) {
 
 BOOST_AUTO_TEST_CASE(a_failed_save_leaves_the_last_one_whole) {
   const TempDir directory;
-  const Words command = endless_census(directory.path()) + Words{"--time-limit", "0.05", "-q"};
-  const auto first = report_of(run(command), 3);
+  const Words command = endless_census(directory.path()) + Words{"-q"};
+  const Words brief = command + Words{"--time-limit", "0.05"};
+  const auto first = report_of(run(brief), 3);
   const std::string newest = checkpoint_part(directory.path());
   const std::string saved = read_file(newest);
   // Room for the report, but not for a checkpoint.
-  const auto cramped = report_of(run(Words{"prlimit", "--fsize=300"} + command), 3);
+  const auto cramped = report_of(
+      run(Words{"prlimit", "--fsize=300"} + command + Words{"--checkpoint-interval", "0"}), 3);
   BOOST_TEST(cramped.at("reason").get<std::string>() == "disk-full");
   BOOST_TEST(read_file(newest) == saved);
-  BOOST_TEST(report_of(run(command), 3).at("resumed_states") == first.at("states"));
+  BOOST_TEST(report_of(run(brief), 3).at("resumed_states") == first.at("states"));
 }
 
 BOOST_AUTO_TEST_CASE(a_resumed_run_still_tries_the_relaxation) {

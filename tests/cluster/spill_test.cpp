@@ -86,6 +86,7 @@ BOOST_AUTO_TEST_CASE(checkpoints_pass_between_disk_and_memory) {
   }
 }
 
+#ifndef __SANITIZE_ADDRESS__  // whose own memory is past the limit
 BOOST_AUTO_TEST_CASE(the_command_keeps_to_its_memory_or_says_that_the_disk_is_full) {
   const TempDir directory;
   const Words census{build_path("seize"),
@@ -108,6 +109,7 @@ BOOST_AUTO_TEST_CASE(the_command_keeps_to_its_memory_or_says_that_the_disk_is_fu
   BOOST_TEST(full.at("reason").get<std::string>() == "disk-full");
   BOOST_TEST(!full.at("complete").get<bool>());
 }
+#endif
 
 BOOST_AUTO_TEST_SUITE_END()
 

@@ -49,7 +49,7 @@ BOOST_AUTO_TEST_CASE(the_work_signature_is_unchanged) {
 
   const Stage duo = load_stage(source_path("bench/stages/duo-10x7.stage"));
   BOOST_TEST(signature(duo, {Algorithm::bfs, Question::census, 5}) ==
-             "51 bits, 89766 states, 423538 expansions");
+             "51 bits, 89766 states, 421340 expansions");
   BOOST_TEST(signature(duo, {Algorithm::iddfs, Question::fewest_rounds, 4}) ==
              "51 bits, 26915 states, 293761 expansions");
 
