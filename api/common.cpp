@@ -1,6 +1,7 @@
 #include "seize/common.hpp"
 
-namespace seize::inline v1 {
+namespace seize {
+inline namespace v1 {
 
 std::string_view to_string(Answer::Verdict verdict) {
   if (verdict == Answer::Verdict::unknown) return "unknown";
@@ -9,4 +10,5 @@ std::string_view to_string(Answer::Verdict verdict) {
 
 std::string_view library_version() { return SEIZE_VERSION; }
 
-}  // namespace seize::inline v1
+}  // namespace v1
+}  // namespace seize

@@ -5,7 +5,8 @@
 #include "api/translate.hpp"
 #include "knapsack/solver.hpp"
 
-namespace seize::inline v1 {
+namespace seize {
+inline namespace v1 {
 namespace {
 
 // Calls kernel(options), and words its errors as the installed headers promise.
@@ -78,4 +79,5 @@ std::optional<Selection> pack_one_of_each(const std::vector<std::vector<Item>>& 
   return Selection{best->value, best->weight, std::move(best->picks)};
 }
 
-}  // namespace seize::inline v1
+}  // namespace v1
+}  // namespace seize

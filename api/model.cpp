@@ -6,7 +6,9 @@
 
 #include "api/translate.hpp"
 
-namespace seize::inline v1::detail {
+namespace seize {
+inline namespace v1 {
+namespace detail {
 namespace {
 
 using search::Word;
@@ -97,4 +99,6 @@ StateCounts count_bytes(const ByteModel& model, std::optional<std::uint64_t> rou
           .complete = result.stop == Stop::none};
 }
 
-}  // namespace seize::inline v1::detail
+}  // namespace detail
+}  // namespace v1
+}  // namespace seize

@@ -5,7 +5,8 @@
 #include "engine/rules/stage_file.hpp"
 #include "engine/solve.hpp"
 
-namespace seize::inline v1 {
+namespace seize {
+inline namespace v1 {
 namespace {
 
 template <class Read>
@@ -35,4 +36,5 @@ StageAnswer solve_text(const std::string& stage_text, const Query& query,
   return solve_stage([&] { return parse_stage(stage_text); }, query, resources);
 }
 
-}  // namespace seize::inline v1
+}  // namespace v1
+}  // namespace seize

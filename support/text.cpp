@@ -103,7 +103,7 @@ std::string format_bytes(std::uint64_t bytes) {
   constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
   auto value = static_cast<double>(bytes);
   std::size_t unit = 0;
-  for (; value >= 1024; value /= 1024) ++unit;
+  for (; value >= 1024; ++unit) value /= 1024;
   return fmt::format("{:.{}f} {}", value, unit > 0 && value < 10 ? 1 : 0, units.at(unit));
 }
 

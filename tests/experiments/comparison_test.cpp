@@ -44,7 +44,7 @@ BOOST_AUTO_TEST_CASE(an_outlier_does_not_move_the_trimmed_mean) {
   // What is kept is 2, 3, 4. Clamped, the squares about the mean add up to 4; t(0.975, 2)
   // is 4.3027.
   const cli::Interval mean = cli::trimmed_mean(std::vector<double>{3, 1, 900, 2, 4}, 0.95);
-  BOOST_CHECK_CLOSE(mean.estimate, 3, 1e-6);
+  BOOST_CHECK_CLOSE(mean.estimate, 3.0, 1e-6);
   BOOST_CHECK_CLOSE(mean.high, 3 + 4.3027 * std::sqrt(4.0 / 6), 0.01);
 }
 

@@ -83,9 +83,9 @@ BOOST_AUTO_TEST_CASE(lower_order_terms_do_not_change_the_law) {
     doubling.push_back({1.0 * size, std::log10(size * std::exp2(size))});
   }
   BOOST_TEST((cli::fit_growth(linear)->law == Law::polynomial));
-  BOOST_CHECK_CLOSE(cli::fit_growth(linear)->degree().estimate, 1, 3);
+  BOOST_CHECK_CLOSE(cli::fit_growth(linear)->degree().estimate, 1.0, 3);
   BOOST_TEST((cli::fit_growth(doubling)->law == Law::exponential));
-  BOOST_CHECK_CLOSE(cli::fit_growth(doubling)->factor().estimate, 2, 0.1);
+  BOOST_CHECK_CLOSE(cli::fit_growth(doubling)->factor().estimate, 2.0, 0.1);
   BOOST_CHECK_CLOSE(cli::fit_growth(doubling)->size_reaching(std::log10(20 << 20)).estimate, 20,
                     0.1);
 }
@@ -100,8 +100,8 @@ BOOST_AUTO_TEST_CASE(little_data_names_no_law) {
 BOOST_AUTO_TEST_CASE(a_run_at_its_limit_is_drawn_but_not_fitted) {
   const cli::Sweep made_up = made_up_sweep();
   const cli::Findings findings = analyse(made_up, {.seconds = 1024, .memory_bytes = 1 << 30});
-  BOOST_CHECK_CLOSE(findings.trends.at(0).growth->factor().estimate, 2, 1e-6);
-  BOOST_CHECK_CLOSE(findings.forecasts.at(0).by_time->estimate, 10, 1e-6);
+  BOOST_CHECK_CLOSE(findings.trends.at(0).growth->factor().estimate, 2.0, 1e-6);
+  BOOST_CHECK_CLOSE(findings.forecasts.at(0).by_time->estimate, 10.0, 1e-6);
   BOOST_TEST(findings.speed_ups.at(0).size == 6);
   BOOST_CHECK_CLOSE(findings.speed_ups.at(0).by_threads.at(1).y, 1.6, 1e-6);
 
@@ -140,7 +140,7 @@ BOOST_AUTO_TEST_CASE(qbf_doubling_doubles) {
   const cli::Json states = cli::Json::parse(first.out)["growth"][0];
   BOOST_TEST(states["measure"] == "states");
   BOOST_TEST(states["law"] == "exponential");
-  BOOST_CHECK_CLOSE(states["factor"].value("estimate", 0.0), 2, 15);
+  BOOST_CHECK_CLOSE(states["factor"].value("estimate", 0.0), 2.0, 15);
 
   const std::string table = read_file(out.path("sweep.csv"));
   BOOST_TEST(table.starts_with("size,verdict,tiles,units,state_bits,states,rounds,seconds,"));

@@ -26,7 +26,7 @@ std::string edited(std::string_view old_text, std::string_view new_text) {
 }
 
 template <class Read>
-std::string complaint(Read read) {
+std::string complaint(const Read& read) {
   try {
     read();
   } catch (const InputError& error) {
