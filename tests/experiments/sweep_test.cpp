@@ -86,7 +86,7 @@ BOOST_AUTO_TEST_CASE(lower_order_terms_do_not_change_the_law) {
   BOOST_CHECK_CLOSE(cli::fit_growth(linear)->degree().estimate, 1.0, 3);
   BOOST_TEST((cli::fit_growth(doubling)->law == Law::exponential));
   BOOST_CHECK_CLOSE(cli::fit_growth(doubling)->factor().estimate, 2.0, 0.1);
-  BOOST_CHECK_CLOSE(cli::fit_growth(doubling)->size_reaching(std::log10(20 << 20)).estimate, 20,
+  BOOST_CHECK_CLOSE(cli::fit_growth(doubling)->size_reaching(std::log10(20 << 20)).estimate, 20.0,
                     0.1);
 }
 
