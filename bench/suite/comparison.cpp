@@ -13,14 +13,7 @@ Change classify(cli::Interval ratio, double tolerance) {
   return ratio.low > 1 / near && ratio.high < near ? Change::same : Change::unclear;
 }
 
-}  // namespace
-
-std::string_view to_string(Change change) {
-  constexpr std::array names{"same", "slower", "faster", "unclear"};
-  return names.at(static_cast<std::size_t>(change));
-}
-
-Comparison compare(const Timer& time_old, const Timer& time_new, const Protocol& protocol) {
+Comparison run_series(const Timer& time_old, const Timer& time_new, const Protocol& protocol) {
   Comparison result;
   std::vector<double> log_ratios;
   for (int pairs = 2; result.change == Change::unclear && pairs <= protocol.most_pairs;
@@ -36,6 +29,19 @@ Comparison compare(const Timer& time_old, const Timer& time_new, const Protocol&
     result.change = classify(result.ratio, protocol.tolerance);
   }
   return result;
+}
+
+}  // namespace
+
+std::string_view to_string(Change change) {
+  constexpr std::array names{"same", "slower", "faster", "unclear"};
+  return names.at(static_cast<std::size_t>(change));
+}
+
+Comparison compare(const Timer& time_old, const Timer& time_new, const Protocol& protocol) {
+  Comparison first = run_series(time_old, time_new, protocol);
+  if (first.change != Change::slower) return first;
+  return run_series(time_old, time_new, protocol);
 }
 
 }  // namespace seize::bench

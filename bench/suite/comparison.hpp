@@ -2,7 +2,8 @@
 //
 // Runs come in pairs, in the order old, new, new, old, so that a drift in the machine's speed
 // cancels. The estimate is the trimmed mean of the pairs' log ratios. Pairs are added until the
-// interval settles the question, so a quiet machine needs few.
+// interval settles the question, so a quiet machine needs few. Looking so often lets a burst of
+// noise pass for a slowdown, so one must show again in a fresh series, which is the one reported.
 #pragma once
 
 #include <cstdint>

@@ -40,6 +40,13 @@ BOOST_AUTO_TEST_CASE(noise_and_drift_are_not) {
   BOOST_TEST(count_outcomes(Change::same, 1) >= 195);
 }
 
+BOOST_AUTO_TEST_CASE(nor_is_a_burst_that_hits_one_side) {
+  int runs = 0;
+  const auto result =
+      bench::compare([] { return 1.0; }, [&] { return ++runs <= 8 ? 1.2 : 1.0; }, {});
+  BOOST_TEST((result.change == Change::same));
+}
+
 BOOST_AUTO_TEST_CASE(an_outlier_does_not_move_the_trimmed_mean) {
   // What is kept is 2, 3, 4. Clamped, the squares about the mean add up to 4; t(0.975, 2)
   // is 4.3027.
