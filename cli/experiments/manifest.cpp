@@ -129,13 +129,18 @@ Words expand_token(const Token& token) {
   return words;
 }
 
-// Every choice of one value a token; the last token varies fastest.
-std::vector<Words> expand_line(const Tokens& tokens) {
+// Every choice of one value a token; the last token varies fastest. Adds to `total_words`.
+std::vector<Words> expand_line(const Tokens& tokens, std::uint64_t& total_words) {
+  constexpr std::uint64_t max_words = 16 * max_jobs;
   std::vector<Words> choices;
   std::uint64_t count = 1;
   for (const Token& token : tokens) {
     choices.push_back(expand_token(token));
     check_job_count(count *= choices.back().size());
+  }
+  total_words += count * tokens.size();
+  if (total_words > max_words) {
+    throw UserError(fmt::format("a batch has at most {} words in all", format_count(max_words)));
   }
   std::vector<Words> lines(count, Words(tokens.size()));
   for (std::uint64_t line = 0; line < count; ++line) {
@@ -247,7 +252,7 @@ void JobList::add_manifest(LineReader& input) {
     try {
       const Tokens tokens = tokenize(*line);
       if (tokens.empty()) continue;
-      for (const Words& words : expand_line(tokens)) {
+      for (const Words& words : expand_line(tokens, total_words_)) {
         Job job = split_pipeline(tokens, words);
         if (std::ranges::equal(words, tokens, {}, {}, &Token::text)) job.line = *line;
         job.origin = fmt::format("{}:{}", lines.name(), lines.line_number());

@@ -46,6 +46,7 @@ class JobList {
 
   Words default_command_;
   std::vector<Job> jobs_;
+  std::uint64_t total_words_ = 0;  // of the manifests, with their patterns filled in
 };
 
 // "sat" or "qbf" if the name is a formula's, such as x.cnf.gz; otherwise empty.

@@ -75,6 +75,8 @@ BOOST_AUTO_TEST_CASE(faults_name_the_line) {
   for (const char* huge : {"solve {0..9223372036854775807}", "solve {1..9999} {1..9999}"}) {
     BOOST_TEST(manifest_fault(huge) == "m:1: a batch has at most 1,000,000 jobs");
   }
+  BOOST_TEST(manifest_fault("solve {1..999999} a b c d e f g h i j k l m n o") ==
+             "m:1: a batch has at most 16,000,000 words in all");
 }
 
 BOOST_AUTO_TEST_CASE(a_table_of_verdicts_may_come_from_a_spreadsheet) {
