@@ -31,8 +31,8 @@ struct Sieve {
   Frontier frontier;
 };
 
-// A small table holds its old slots, uncharged, while it grows. A search that could go on on disk
-// must not be stopped for passing the limit in that moment.
+// A margin for what no budget is charged. A search that could go on on disk must not be stopped
+// because its resident memory passes the limit for a moment.
 std::uint64_t growth_headroom(const Budget& budget) {
   return std::min(budget.available_bytes() / 5 * 2, 8 * huge_page_bytes * budget.threads());
 }
