@@ -191,7 +191,8 @@ class Solver {
     portfolio_.emplace(
         *space_, space_->heuristics(),
         search::Portfolio::Members{is_auto_ && settings_.uses(Technique::beam),
-                                   is_auto_ && settings_.uses(Technique::best_first)},
+                                   is_auto_ && settings_.uses(Technique::best_first),
+ is_auto_ && settings_.uses(Technique::bmc)},
         bracket_, std::bind_front(&Solver::keep_trail, this), opening_);
     portfolio_->open(shortens);
     if (bracket_.is_answered()) return;
@@ -307,6 +308,7 @@ class Solver {
     solution_.counters += space_->counters();
     solution_.counters[Technique::beam] = effort.beam_keys;
     solution_.counters[Technique::best_first] = effort.best_first_keys;
+    solution_.counters[Technique::bmc] = effort.conflicts;
   }
 
   Solution conclude() {

@@ -7,13 +7,15 @@ namespace seize::search {
 namespace {
 
 // What a unit of work adds to each job's clock.
-constexpr std::array<std::uint64_t, 5> clock_rates{2, 4, 1, 8, 2};
+constexpr std::array<std::uint64_t, 6> clock_rates{16, 32, 8, 64, 16, 1};
+// The others settle most stages in less time than the model checker takes to set out.
+constexpr std::uint64_t checker_delay = 1 << 21;
 // Expanding a key costs as much as weighing this many.
 constexpr std::uint64_t expansion_work = 4;
 constexpr Rounds most_annealed_rounds = 40;
 
-Limits anytime_limits(const Budget& budget) {
-  return {.threads = budget.threads(), .memory_bytes = budget.limits().memory_bytes / 16};
+Limits anytime_limits(const Budget& budget, std::uint64_t parts) {
+  return {.threads = budget.threads(), .memory_bytes = budget.limits().memory_bytes / parts};
 }
 
 // Runs `work` without the lock, and holds it again however that ends.
@@ -35,9 +37,12 @@ AnytimeSearches::AnytimeSearches(const Space& space, const Heuristics& heuristic
       heuristics_(heuristics),
       bracket_(bracket),
       keep_(std::move(keep)),
-      beam_budget_(budget, anytime_limits(budget)),
-      best_first_budget_(budget, anytime_limits(budget)),
-      members_(members) {}
+      beam_budget_(budget, anytime_limits(budget, 16)),
+      best_first_budget_(budget, anytime_limits(budget, 16)),
+      checker_budget_(budget, anytime_limits(budget, 4)),
+      members_(members) {
+  clocks_[model_checking] = checker_delay;
+}
 
 void AnytimeSearches::work_while(const Condition& condition, bool waits) {
   Lock lock(mutex_);
@@ -46,6 +51,7 @@ void AnytimeSearches::work_while(const Condition& condition, bool waits) {
     if (!job) return;
     now_ = clocks_[*job] = std::max(clocks_[*job], now_);  // one that was off has no credit
     const std::uint64_t work = heuristics_.work_per_key() * step(*job, lock);
+    if (checker_ && (bracket_.is_answered() || checked_rounds_ != rounds_to_check())) drop_checker();
     effort_.work += work;
     // A job that has nothing for this thread lets the next one have a turn.
     clocks_[*job] += clock_rates[*job] * (work > 0 ? work : 16);
@@ -73,6 +79,7 @@ void AnytimeSearches::keep_only(Members members) {
   const Lock lock(mutex_);
   if (!members.beam) retire(loose_beam);
   if (!members.best_first) retire(best_first);
+  if (!members.model_checking) retire(model_checking);
 }
 
 bool AnytimeSearches::is_on(Job job) const {
@@ -87,6 +94,9 @@ bool AnytimeSearches::is_on(Job job) const {
              bracket_.limit <= most_annealed_rounds;
     case best_first:
       return members_.best_first;
+    case model_checking:
+      return members_.model_checking && bracket_.limit < endless &&
+             rounds_to_check() < too_many_rounds_;
     default:
       return (members_.beam || members_.best_first) && !is_refuting_ &&
              bracket_.lower_bound > unrefuted_;
@@ -96,7 +106,7 @@ bool AnytimeSearches::is_on(Job job) const {
 std::optional<AnytimeSearches::Job> AnytimeSearches::next_job() const {
   if (bracket_.is_settled() || beam_budget_.stopped()) return std::nullopt;
   std::optional<Job> next;
-  for (const Job job : {refutation, loose_beam, tight_beam, annealing, best_first}) {
+  for (const Job job : {refutation, loose_beam, tight_beam, annealing, best_first, model_checking}) {
     if (is_on(job) && (!next || clocks_[job] < clocks_[*next])) next = job;
   }
   return next;
@@ -106,6 +116,7 @@ std::uint64_t AnytimeSearches::step(Job job, Lock& lock) {
   try {
     if (job == refutation) return step_refutation(lock);
     if (job == annealing) return step_annealing(lock);
+    if (job == model_checking) return step_model_checking(lock);
     return job == best_first ? step_best_first(lock) : step_beam(job, lock);
   } catch (const std::bad_alloc&) {
     retire(job);
@@ -190,6 +201,44 @@ std::uint64_t AnytimeSearches::step_refutation(Lock& lock) {
   return effort;
 }
 
+// A formula for fewer rounds is far easier, so the fewest are sought from below.
+Rounds AnytimeSearches::rounds_to_check() const {
+  return bracket_.question == Question::any_win && !bracket_.has_plan ? bracket_.limit
+                                                                      : bracket_.lower_bound;
+}
+
+std::uint64_t AnytimeSearches::step_model_checking(Lock& lock) {
+  const Rounds rounds = rounds_to_check();
+  if (checked_rounds_ != rounds) drop_checker();
+  if (!checker_) {
+    checked_rounds_ = rounds;
+    checker_ = heuristics_.make_model_checker(space_.start().data(), bracket_.lower_bound, rounds,
+                                              checker_budget_);
+    effort_.is_checking = checker_ != nullptr;
+  }
+  if (!checker_) {
+    too_many_rounds_ = rounds;
+    return 1;
+  }
+  const std::shared_ptr<ModelChecker> checker = checker_;
+  ModelChecker::Step step;
+  try {
+    step = unlocked(lock, [&] { return checker->step(); });
+  } catch (const Stopped&) {
+    if (checker == checker_) throw;
+  }
+  effort_.conflicts += step.conflicts;
+  if (step.is_refuted) bracket_.take_bound(rounds + 1, "bmc");
+  offer(std::move(step.win), Mode::exact, "bmc");
+  return (step.work + heuristics_.work_per_key() - 1) / heuristics_.work_per_key();
+}
+
+void AnytimeSearches::drop_checker() {
+  if (checker_) checker_->cancel();
+  checker_.reset();
+  effort_.is_checking = false;
+}
+
 void AnytimeSearches::note_states(std::uint64_t states) {
   effort_.states = std::max(effort_.states, states);
   beam_budget_.note_states(states);
@@ -198,6 +247,9 @@ void AnytimeSearches::note_states(std::uint64_t states) {
 void AnytimeSearches::retire(Job job) {
   if (job == refutation) {
     unrefuted_ = never;
+  } else if (job == model_checking) {
+    members_.model_checking = false;
+    drop_checker();
   } else if (job == annealing) {
     has_local_search_ = false;
   } else if (job == best_first) {

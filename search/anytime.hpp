@@ -3,9 +3,10 @@
 // From above come ever wider beams. Once there is a plan, half of them look for any shorter one,
 // and half for one that meets the lower bound, where the bounds prune most. Beside them each
 // thread may run the model's local search for a shorter plan. From below come A*, and
-// the refuter's attempts on the start. Work is counted in keys weighed and not in time, so on one
-// thread it repeats exactly. The beams and A* each hold at most a sixteenth of the memory, and one
-// that runs out retires.
+// the refuter's attempts on the start. Once there is a limit, the model checker works from both
+// sides: it finds a win that meets the lower bound, or raises that. Work is counted in keys weighed
+// and not in time, so on one thread it repeats exactly. The beams and A* each hold at most a
+// sixteenth of the memory and the model checker a quarter, and one that runs out retires.
 //
 // Any number of threads may call any member at once, and then work on the same searches.
 #pragma once
@@ -25,13 +26,16 @@ class AnytimeSearches {
   struct Members {
     bool beam = true;
     bool best_first = true;
+    bool model_checking = true;
   };
   struct Effort {
     std::uint64_t work = 0;
     std::uint64_t states = 0;  // the most that any one search has met
     std::uint64_t beam_keys = 0;
     std::uint64_t best_first_keys = 0;  // both expanded
+    std::uint64_t conflicts = 0;        // of the model checker
     std::uint64_t plans = 0;
+    bool is_checking = false;  // the model checker has a question
     std::uint64_t fruitless_beams = 0;  // since the last plan
   };
   // Is given each win that would be news. False if it cannot keep it.
@@ -51,7 +55,7 @@ class AnytimeSearches {
   void keep_only(Members members);
 
  private:
-  enum Job : std::uint8_t { loose_beam, tight_beam, annealing, best_first, refutation, job_count };
+  enum Job : std::uint8_t { loose_beam, tight_beam, annealing, best_first, refutation, model_checking, job_count };
   using Lock = std::unique_lock<std::mutex>;
 
   [[nodiscard]] bool is_on(Job job) const;
@@ -62,6 +66,9 @@ class AnytimeSearches {
   std::uint64_t step_annealing(Lock& lock);
   std::uint64_t step_best_first(Lock& lock);
   std::uint64_t step_refutation(Lock& lock);
+  std::uint64_t step_model_checking(Lock& lock);
+  [[nodiscard]] Rounds rounds_to_check() const;
+  void drop_checker();
   void note_states(std::uint64_t states);
   void retire(Job job);
   void offer(Trail trail, Mode mode, std::string_view finder);
@@ -72,6 +79,7 @@ class AnytimeSearches {
   Keep keep_;
   Budget beam_budget_;
   Budget best_first_budget_;
+  Budget checker_budget_;
 
   std::mutex mutex_;
   Members members_;
@@ -92,6 +100,10 @@ class AnytimeSearches {
   ScratchPool<LocalSearch> local_searches_;
   std::uint64_t local_seeds_ = 0;
   bool has_local_search_ = true;
+
+  std::shared_ptr<ModelChecker> checker_;
+  Rounds checked_rounds_ = 0;
+  Rounds too_many_rounds_ = endless;  // for the checker
 
   std::unique_ptr<Refuter> refuter_;
   bool is_refuting_ = false;

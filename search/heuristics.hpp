@@ -59,6 +59,24 @@ class LocalSearch {
   [[nodiscard]] virtual Trail advance(Rounds rounds, std::uint64_t effort) = 0;
 };
 
+// A model's own way to decide, in steps, whether there is a win within some rounds. Any number of
+// threads may call any member.
+class ModelChecker {
+ public:
+  struct Step {
+    std::uint64_t work = 0;  // as so many keys weighed; none if it has no use for this thread
+    std::uint64_t conflicts = 0;
+    bool is_refuted = false;
+    Trail win;  // of exact mode
+  };
+
+  virtual ~ModelChecker() = default;
+  // Throws Stopped and std::bad_alloc.
+  [[nodiscard]] virtual Step step() = 0;
+  // Its steps soon throw Stopped.
+  virtual void cancel() = 0;
+};
+
 // Any thread may call any member.
 class Heuristics {
  public:
@@ -66,7 +84,9 @@ class Heuristics {
   // No win from this key takes fewer rounds, counting the one being played. `never` marks a dead
   // end. It may settle for any bound above `enough`.
   [[nodiscard]] virtual Rounds bound(const Word* key, Rounds enough) const = 0;
-  // These two are null if there is none.
+  // These three are null if there is none. No win from `state` takes fewer than `least` rounds.
+  [[nodiscard]] virtual std::unique_ptr<ModelChecker> make_model_checker(
+      const Word* state, Rounds least, Rounds most, const Budget& budget) const = 0;
   [[nodiscard]] virtual std::unique_ptr<LocalSearch> make_local_search(
       std::uint64_t seed) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Refuter> make_refuter() const = 0;

@@ -13,8 +13,9 @@ namespace {
 constexpr std::uint64_t least_head_start = 20'000;
 constexpr std::uint64_t most_head_start = 4'000'000;
 constexpr std::uint64_t most_shortening = 2'000'000;
-// Ways to play a round: from about two units on, and from about four.
+// Ways to play a round: from about two units on, from three, and from four.
 constexpr double head_start_branching = 1250;
+constexpr double checking_branching = 10'000;
 constexpr double wide_branching = 200'000;
 constexpr Rounds most_rungs = 16;
 
@@ -113,7 +114,8 @@ Options Portfolio::next_search(Options options) {
 
 Result Portfolio::complete(const Options& options, const Budget& budget) {
   const bool is_shared =
-      anytime_.holds([](const Effort& /*effort*/, Members on) { return on.beam || on.best_first; });
+      anytime_.holds([](const Effort& /*effort*/, Members on) { return on.beam || on.best_first || on.model_checking; });
+  due_ = anytime_.effort().work;
   Result result;
   do {
     const Options asked = next_search(options);
@@ -139,17 +141,21 @@ Result Portfolio::share(const Options& options, const Budget& budget) {
 }
 
 // In a wide space they get about half of the time, and otherwise little after the first seconds.
+// The model checker earns them more. Its steps are long, so they pay off what they overdraw.
 void Portfolio::share_time(std::uint64_t expanded, const Budget& search_budget) {
   constexpr std::uint64_t generous_work = 4'000'000;
-  const std::uint64_t done = anytime_.effort().work;
-  const std::uint64_t owed = is_wide_ ? 3 * expanded : expanded / (done < generous_work ? 2 : 16);
+  const Effort so_far = anytime_.effort();
+  std::uint64_t owed = is_wide_ ? 3 * expanded : expanded / (so_far.work < generous_work ? 2 : 16);
+  if (so_far.is_checking && heuristics_.branching() >= checking_branching)
+    owed = (is_wide_ ? 64 : 8) * expanded;
+  const std::uint64_t due = due_ = std::min<std::uint64_t>(due_, so_far.work) + owed;
   const auto is_outdated = [&] {
     return bracket_.is_answered() || (climbs() && rung_ != bracket_.lower_bound);
   };
   anytime_.work_while(
       [&](const Effort& effort, Members /*going_on*/) {
         if (is_outdated()) search_budget.cancel(Stop::cancelled);
-        return effort.work < done + owed && !is_outdated();
+        return effort.work < due && !is_outdated();
       },
       false);
 }

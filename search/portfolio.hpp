@@ -30,7 +30,7 @@ class Portfolio {
   // search. They try to shorten a plan of their own, and with `shortens` the bracket's too.
   void open(bool shortens);
   // Frees their memory. The complete search then runs alone and is never cut short by them.
-  void retire() { anytime_.keep_only({false, false}); }
+  void retire() { anytime_.keep_only({false, false, false}); }
   // Gives the last result of the complete search, without its trail.
   Result complete(const Options& options, const Budget& budget);
 
@@ -53,6 +53,7 @@ class Portfolio {
   const Budget& budget_;
   AnytimeSearches anytime_;
   bool is_wide_;
+  std::atomic<std::uint64_t> due_ = 0;  // the work that the anytime searches may have done by now
   std::optional<Rounds> rung_;  // the limit of the complete search, while it climbs
   std::uint64_t states_ = 0;    // the most that a complete search has met
 };

@@ -1,6 +1,7 @@
 // Memory that counts against a Budget. All of these throw std::bad_alloc when it is refused.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <memory>
 #include <utility>
@@ -31,6 +32,8 @@ class Charge {
     if (bytes < bytes_) budget_->refund(bytes_ - bytes);
     bytes_ = bytes;
   }
+  // Rounds up by an eighth at most, so that it is cheap to call for each new element.
+  void cover(std::uint64_t bytes) { set(bytes | (std::bit_ceil(bytes / 16 + 1) - 1)); }
   [[nodiscard]] const Budget& budget() const { return *budget_; }
 
  private:

@@ -1,1 +1,1 @@
-seize_library(heuristics seize_packed)
+seize_library(heuristics seize_bmc)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/bmc/model_checker.hpp"
 #include "engine/heuristics/annealing.hpp"
 #include "engine/heuristics/estimator.hpp"
 #include "engine/heuristics/strike_schedule.hpp"
@@ -19,6 +20,11 @@ std::unique_ptr<search::LocalSearch> StageHeuristics::make_local_search(std::uin
 
 std::unique_ptr<search::Refuter> StageHeuristics::make_refuter() const {
   return has_bounds_ ? make_strike_scheduler(rules_) : nullptr;
+}
+
+std::unique_ptr<search::ModelChecker> StageHeuristics::make_model_checker(
+    const Word* state, Rounds least, Rounds most, const Budget& budget) const {
+  return bmc::make_model_checker(rules_, state, least, most, budget);
 }
 
 double StageHeuristics::branching() const {

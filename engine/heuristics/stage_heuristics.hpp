@@ -21,6 +21,8 @@ class StageHeuristics final : public search::Heuristics {
   [[nodiscard]] std::unique_ptr<search::LocalSearch> make_local_search(
       std::uint64_t seed) const override;
   [[nodiscard]] std::unique_ptr<search::Refuter> make_refuter() const override;
+  [[nodiscard]] std::unique_ptr<search::ModelChecker> make_model_checker(
+      const Word* state, Rounds least, Rounds most, const Budget& budget) const override;
   [[nodiscard]] double branching() const override;
   [[nodiscard]] std::uint64_t work_per_key() const override {
     return 1 + rules_.layout.pieces().size() / 24;

@@ -18,10 +18,6 @@ constexpr int most_players = 16;
 constexpr std::size_t most_scheduled_targets = 32;  // Leaving one out only weakens the bound.
 constexpr int most_scheduled_rounds = 8;
 
-constexpr Range overlap(Range one, Range other) {
-  return {std::max(one.min, other.min), std::min(one.max, other.max)};
-}
-
 template <std::size_t Words>
 class StrikeScheduler final : public search::Refuter {
  public:

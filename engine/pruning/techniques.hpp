@@ -47,6 +47,7 @@ enum class Technique : std::uint8_t {
   corridors,
   stretches,
   learning,
+  bmc,
 };
 using Techniques = EnumSet<Technique>;
 
@@ -81,7 +82,7 @@ struct TechniqueInfo {
   bool has_counter = true;
 };
 
-inline constexpr std::array<TechniqueInfo, 13> all_techniques{{
+inline constexpr std::array<TechniqueInfo, 14> all_techniques{{
     {Technique::relaxation, "relaxation", keeps_a_shortest_win,
      "try first to decide the stage a unit at a time"},
     {Technique::dead_ends, "dead-ends", keeps_a_shortest_win,
@@ -106,6 +107,8 @@ inline constexpr std::array<TechniqueInfo, 13> all_techniques{{
      "let the relaxation search the Lord's way in parts, side by side", false},
     {Technique::learning, "learning", keeps_a_shortest_win,
      "learn why positions are dead, and summarise stretches of play"},
+    {Technique::bmc, "bmc", keeps_a_shortest_win,
+     "ask a SAT solver for a win within a few rounds"},
 }};
 
 struct Settings {

@@ -49,7 +49,7 @@ std::vector<Rect> quiet_corridors(const Stage& stage, const Budget& budget) {
                       std::min(area.last.y + reach, map.height() - 1)}};
     poll.step(1 + wider.area() / Grid::block_side);
     noisy.fill(wider);
-    cover(charge, 2 * noisy.memory_bytes());
+    charge.cover(2 * noisy.memory_bytes());
   };
   for (const Unit& unit : stage.units) disturb({unit.at, unit.at}, 0);
   if (stage.throne) disturb({*stage.throne, *stage.throne}, 0);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <atomic>
-#include <bit>
 #include <cstdint>
 #include <exception>
 #include <new>
@@ -29,11 +28,6 @@ class GaveUp : public std::exception {
  public:
   [[nodiscard]] const char* what() const noexcept override { return "the relaxation gave up"; }
 };
-
-// Rounds up by an eighth at most, so that it is cheap to call for each new element.
-inline void cover(Charge& charge, std::uint64_t bytes) {
-  charge.set(bytes | (std::bit_ceil(bytes / 16 + 1) - 1));
-}
 
 // Does `work` as far as the allowance, the time and the memory go.
 template <class Work>

@@ -1,6 +1,7 @@
 // A stage as its file states it: map, units and objective. docs/rules.md gives their meaning.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -29,6 +30,10 @@ struct Range {
   [[nodiscard]] constexpr bool contains(int length) const { return min <= length && length <= max; }
   friend constexpr bool operator==(Range, Range) = default;
 };
+
+[[nodiscard]] constexpr Range overlap(Range one, Range other) {
+  return {std::max(one.min, other.min), std::min(one.max, other.max)};
+}
 
 enum class Side : std::uint8_t { player, enemy };
 enum class Objective : std::uint8_t { seize, rout, leader, condition };  // no file has the last

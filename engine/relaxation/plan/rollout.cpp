@@ -207,7 +207,7 @@ class Planner {
     }
     const Point from = game_.position()[action.unit].at;
     game_.play(action);
-    cover(plan_charge_, 4 * sizeof(Action) * ++actions_ + 2 * sizeof(std::size_t) * plan_.rounds());
+    plan_charge_.cover(4 * sizeof(Action) * ++actions_ + 2 * sizeof(std::size_t) * plan_.rounds());
     return plan_.add(action, from, snapshot_.unit(action.unit).mov);
   }
 

@@ -121,7 +121,7 @@ class GreedySearch {
       if (game_.position()[id] != start_[id]) changes.emplace_back(id, game_.position()[id]);
     }
     const std::uint64_t bytes = 4 * sizeof(Changes) + changes.capacity() * sizeof(changes[0]);
-    cover(charge_, bytes_ + bytes);
+    charge_.cover(bytes_ + bytes);
     const auto [stored, fresh] = seen_.insert(std::move(changes));
     if (!fresh) return;
     bytes_ += bytes;

@@ -58,7 +58,7 @@ class Exploration {
     std::size_t tiles = 0;
     for (const auto& [key, bits] : ends_.blocks()) tiles += std::popcount(bits);
     tiles = std::min<std::size_t>(tiles, snapshot_.board().room_size(snapshot_.room(post())));
-    cover(charge, 2 * sizeof(Mark) * (tiles + 2 * found.touches.size()));
+    charge.cover(2 * sizeof(Mark) * (tiles + 2 * found.touches.size()));
     found.stands.reserve(tiles);
     list_stands(found.stands);
     found.stirs.assign(rules_.stirs().begin(), rules_.stirs().end());

@@ -138,7 +138,7 @@ class LandmarkFinder::Pass {
     if (last >= static_cast<int>(first_watch)) return;
     watches_.push_back({reliance, node, last});
     last = static_cast<int>(watches_.size()) - 1;
-    cover(charge_, bytes_per_fact * last_watch_.size());
+    charge_.cover(bytes_per_fact * last_watch_.size());
   }
 
   // Searches on until she is fewer than `steps` from her goal, or can do nothing new.

@@ -59,7 +59,7 @@ std::vector<int> MasterProblem::clause_of(const Landmark& landmark) const {
 }
 
 void MasterProblem::add(Landmark landmark) {
-  cover(charge_, bytes_per_landmark * (landmarks_.size() + 1));
+  charge_.cover(bytes_per_landmark * (landmarks_.size() + 1));
   std::vector<Choice>& choices = landmark.choices;
   std::ranges::sort(choices);
   choices.erase(std::unique(choices.begin(), choices.end()), choices.end());

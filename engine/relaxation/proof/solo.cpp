@@ -342,7 +342,7 @@ StatusId SoloRules::intern(Status& status) {
     // It is stored twice, in containers that double.
     bytes_ += 4 * sizeof(Status) +
               2 * (status.scars.size() * sizeof(Scar) + status.touched.size() * sizeof(UnitId));
-    cover(charge_, bytes_);
+    charge_.cover(bytes_);
     statuses_.push_back(status);
     pursued_statuses_ += std::size_t{status.pursuer.enemy != no_unit};
   }

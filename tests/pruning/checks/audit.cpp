@@ -121,6 +121,25 @@ bool is_dominance_sound(const packed::Rulebook& rules, const GameGraph& graph) {
   return true;
 }
 
+// The model checker is exact, so it must find the shortest win and refute any shorter one.
+std::string audit_model_checker(const search::Heuristics& heuristics, const Word* state,
+                                Rounds fewest, std::size_t variant) {
+  constexpr Rounds most_audited_rounds = 6;
+  const auto wins = [&](Rounds least, Rounds most) -> std::optional<bool> {
+    const auto checker = heuristics.make_model_checker(state, least, most, no_limits());
+    while (checker) {
+      const search::ModelChecker::Step step = checker->step();
+      if (step.is_refuted || !step.win.empty()) return !step.is_refuted;
+    }
+    return std::nullopt;
+  };
+  if (fewest > 1 && wins(1, std::min<Rounds>(fewest - 1, 3)) == true) return "bmc wins too soon";
+  if (fewest > most_audited_rounds) return "";
+  // Rounds to spare on neither side, before the win, after it, or both.
+  return wins(variant % 2 == 0 ? fewest : 1, fewest + variant / 2 % 2) == false ? "bmc refutes a win"
+                                                                              : "";
+}
+
 }  // namespace
 
 std::optional<Audit> audit(const Stage& stage, const pruning::Settings& settings,
@@ -148,6 +167,11 @@ std::optional<Audit> audit(const Stage& stage, const pruning::Settings& settings
         refuter->refute(key, graph.rounds(key), 10'000) == search::Refuter::Finding::refuted) {
       result.fault = "a win is refuted";
     }
+  }
+  const std::size_t stride = settings.asks_at_every_key ? 1 : graph.states().size() / 2 + 1;
+  for (std::size_t index = 0; index < graph.states().size() && result.fault.empty(); index += stride) {
+    const Word* const state = graph.key(graph.states()[index]);
+    result.fault = audit_model_checker(space.heuristics(), state, graph.rounds(state), index);
   }
   if (!is_dominance_sound(rules, graph)) result.fault = "a dominated state wins sooner";
   return result;

@@ -27,7 +27,8 @@ class Comparison {
     for (const auto& info : pruning::all_techniques) {
       const bool is_in_auto = info.technique == Technique::relaxation ||
                               info.technique == Technique::beam ||
-                              info.technique == Technique::best_first;
+                              info.technique == Technique::best_first ||
+ info.technique == Technique::bmc;
       const Algorithm algorithm = is_in_auto ? Algorithm::automatic : any_search();
       if (!agrees(Techniques::all_but(info.technique), algorithm, random_.between(0, 2))) {
         return std::string(info.name) + " alone differs from plain search";
@@ -36,7 +37,7 @@ class Comparison {
     for (int limit = 0; limit < 3; ++limit) {
       if (!agrees({}, any_search(), limit)) return "all prunings together differ from plain search";
     }
-    // The relaxation would answer for most stages before the scouts set out.
+    // The relaxation would answer for most stages before the anytime searches begin.
     const Techniques off =
         random_.percent(75) ? Techniques().with(Technique::relaxation) : Techniques();
     return agrees(off, Algorithm::automatic, random_.between(0, 2))

@@ -1,0 +1,1 @@
+seize_library(cdcl seize_support cadical::cadical)
