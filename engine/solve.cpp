@@ -188,20 +188,19 @@ class Solver {
     if (may_learn()) learn();
     if (bracket_.is_answered() && !shortens) return;
     space_.emplace(*rules_, settings_, budget_);
-    portfolio_.emplace(
-        *space_, space_->heuristics(),
-        search::Portfolio::Members{is_auto_ && settings_.uses(Technique::beam),
-                                   is_auto_ && settings_.uses(Technique::best_first),
- is_auto_ && settings_.uses(Technique::bmc)},
-        bracket_, std::bind_front(&Solver::keep_trail, this), opening_);
+    portfolio_.emplace(*space_, space_->heuristics(),
+                       search::Portfolio::Members{is_auto_ && settings_.uses(Technique::beam),
+                                                  is_auto_ && settings_.uses(Technique::best_first),
+                                                  is_auto_ && settings_.uses(Technique::bmc)},
+                       bracket_, std::bind_front(&Solver::keep_trail, this), opening_);
     portfolio_->open(shortens);
+    const bool searches_alone = checkpoints_ != nullptr || options_.search.cluster != nullptr ||
+                                !options_.search.spill_directory.empty();
+    if (searches_alone) portfolio_->check_alone();
     if (bracket_.is_answered()) return;
     // Begun after a limit, a saved search would keep a round limit that nobody had time to lower.
     if (is_auto_) budget_.check();
-    if (checkpoints_ != nullptr || options_.search.cluster != nullptr ||
-        !options_.search.spill_directory.empty()) {
-      portfolio_->retire();
-    }
+    if (searches_alone) portfolio_->retire();
     search::Options asked = options_.search;
     asked.question = bracket_.question;
     asked.round_limit = bracket_.has_plan ? bracket_.limit : stage_.rounds;

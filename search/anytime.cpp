@@ -7,7 +7,7 @@ namespace seize::search {
 namespace {
 
 // What a unit of work adds to each job's clock.
-constexpr std::array<std::uint64_t, 6> clock_rates{16, 32, 8, 64, 16, 1};
+constexpr std::array<std::uint64_t, 5> clock_rates{16, 32, 8, 64, 1};
 // The others settle most stages in less time than the model checker takes to set out.
 constexpr std::uint64_t checker_delay = 1 << 21;
 // Expanding a key costs as much as weighing this many.
@@ -46,12 +46,13 @@ AnytimeSearches::AnytimeSearches(const Space& space, const Heuristics& heuristic
 
 void AnytimeSearches::work_while(const Condition& condition, bool waits) {
   Lock lock(mutex_);
-  for (auto pause = std::chrono::microseconds(20); condition(effort_, members_);) {
+  for (auto pause = std::chrono::microseconds(20); condition(current_effort(), members_);) {
     const std::optional<Job> job = next_job();
     if (!job) return;
     now_ = clocks_[*job] = std::max(clocks_[*job], now_);  // one that was off has no credit
     const std::uint64_t work = heuristics_.work_per_key() * step(*job, lock);
-    if (checker_ && (bracket_.is_answered() || checked_rounds_ != rounds_to_check())) drop_checker();
+    if (checker_ && (bracket_.is_answered() || checked_rounds_ != rounds_to_check()))
+      drop_checker();
     effort_.work += work;
     // A job that has nothing for this thread lets the next one have a turn.
     clocks_[*job] += clock_rates[*job] * (work > 0 ? work : 16);
@@ -67,11 +68,16 @@ void AnytimeSearches::work_while(const Condition& condition, bool waits) {
 
 bool AnytimeSearches::holds(const Condition& condition) {
   const Lock lock(mutex_);
-  return condition(effort_, members_);
+  return condition(current_effort(), members_);
 }
 
 AnytimeSearches::Effort AnytimeSearches::effort() {
   const Lock lock(mutex_);
+  return current_effort();
+}
+
+const AnytimeSearches::Effort& AnytimeSearches::current_effort() {
+  effort_.is_checking = is_on(model_checking);
   return effort_;
 }
 
@@ -94,19 +100,16 @@ bool AnytimeSearches::is_on(Job job) const {
              bracket_.limit <= most_annealed_rounds;
     case best_first:
       return members_.best_first;
-    case model_checking:
+    default:
       return members_.model_checking && bracket_.limit < endless &&
              rounds_to_check() < too_many_rounds_;
-    default:
-      return (members_.beam || members_.best_first) && !is_refuting_ &&
-             bracket_.lower_bound > unrefuted_;
   }
 }
 
 std::optional<AnytimeSearches::Job> AnytimeSearches::next_job() const {
   if (bracket_.is_settled() || beam_budget_.stopped()) return std::nullopt;
   std::optional<Job> next;
-  for (const Job job : {refutation, loose_beam, tight_beam, annealing, best_first, model_checking}) {
+  for (const Job job : {loose_beam, tight_beam, annealing, best_first, model_checking}) {
     if (is_on(job) && (!next || clocks_[job] < clocks_[*next])) next = job;
   }
   return next;
@@ -114,7 +117,6 @@ std::optional<AnytimeSearches::Job> AnytimeSearches::next_job() const {
 
 std::uint64_t AnytimeSearches::step(Job job, Lock& lock) {
   try {
-    if (job == refutation) return step_refutation(lock);
     if (job == annealing) return step_annealing(lock);
     if (job == model_checking) return step_model_checking(lock);
     return job == best_first ? step_best_first(lock) : step_beam(job, lock);
@@ -181,26 +183,6 @@ std::uint64_t AnytimeSearches::step_best_first(Lock& lock) {
   return expansion_work * step.expanded + step.weighed;
 }
 
-std::uint64_t AnytimeSearches::step_refutation(Lock& lock) {
-  constexpr std::uint64_t most_effort = 1 << 23;
-  if (!refuter_) refuter_ = heuristics_.make_refuter();
-  if (!refuter_) {
-    retire(refutation);
-    return 1;
-  }
-  const Rounds rounds = bracket_.lower_bound;
-  const std::uint64_t effort = refuter_effort_;
-  is_refuting_ = true;
-  const Refuter::Finding finding =
-      unlocked(lock, [&] { return refuter_->refute(space_.start().data(), rounds, effort); });
-  is_refuting_ = false;
-  if (finding == Refuter::Finding::refuted) bracket_.take_bound(rounds + 1, "bounds");
-  if (finding == Refuter::Finding::unrefuted || effort >= most_effort) unrefuted_ = rounds;
-  refuter_effort_ =
-      finding == Refuter::Finding::undecided && effort < most_effort ? effort * 3 / 2 : 256;
-  return effort;
-}
-
 // A formula for fewer rounds is far easier, so the fewest are sought from below.
 Rounds AnytimeSearches::rounds_to_check() const {
   return bracket_.question == Question::any_win && !bracket_.has_plan ? bracket_.limit
@@ -214,7 +196,6 @@ std::uint64_t AnytimeSearches::step_model_checking(Lock& lock) {
     checked_rounds_ = rounds;
     checker_ = heuristics_.make_model_checker(space_.start().data(), bracket_.lower_bound, rounds,
                                               checker_budget_);
-    effort_.is_checking = checker_ != nullptr;
   }
   if (!checker_) {
     too_many_rounds_ = rounds;
@@ -236,7 +217,6 @@ std::uint64_t AnytimeSearches::step_model_checking(Lock& lock) {
 void AnytimeSearches::drop_checker() {
   if (checker_) checker_->cancel();
   checker_.reset();
-  effort_.is_checking = false;
 }
 
 void AnytimeSearches::note_states(std::uint64_t states) {
@@ -245,9 +225,7 @@ void AnytimeSearches::note_states(std::uint64_t states) {
 }
 
 void AnytimeSearches::retire(Job job) {
-  if (job == refutation) {
-    unrefuted_ = never;
-  } else if (job == model_checking) {
+  if (job == model_checking) {
     members_.model_checking = false;
     drop_checker();
   } else if (job == annealing) {

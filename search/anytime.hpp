@@ -2,11 +2,11 @@
 //
 // From above come ever wider beams. Once there is a plan, half of them look for any shorter one,
 // and half for one that meets the lower bound, where the bounds prune most. Beside them each
-// thread may run the model's local search for a shorter plan. From below come A*, and
-// the refuter's attempts on the start. Once there is a limit, the model checker works from both
-// sides: it finds a win that meets the lower bound, or raises that. Work is counted in keys weighed
-// and not in time, so on one thread it repeats exactly. The beams and A* each hold at most a
-// sixteenth of the memory and the model checker a quarter, and one that runs out retires.
+// thread may run the model's local search for a shorter plan. From below comes A*. Once there is a
+// limit, the model checker works from both sides: it finds a win that meets the lower bound, or
+// raises that. Work is counted in keys weighed and not in time, so on one thread it repeats
+// exactly. The beams and A* each hold at most a sixteenth of the memory and the model checker a
+// quarter, and one that runs out retires.
 //
 // Any number of threads may call any member at once, and then work on the same searches.
 #pragma once
@@ -35,7 +35,7 @@ class AnytimeSearches {
     std::uint64_t best_first_keys = 0;  // both expanded
     std::uint64_t conflicts = 0;        // of the model checker
     std::uint64_t plans = 0;
-    bool is_checking = false;  // the model checker has a question
+    bool is_checking = false;           // the model checker has a question
     std::uint64_t fruitless_beams = 0;  // since the last plan
   };
   // Is given each win that would be news. False if it cannot keep it.
@@ -55,9 +55,17 @@ class AnytimeSearches {
   void keep_only(Members members);
 
  private:
-  enum Job : std::uint8_t { loose_beam, tight_beam, annealing, best_first, refutation, model_checking, job_count };
+  enum Job : std::uint8_t {
+    loose_beam,
+    tight_beam,
+    annealing,
+    best_first,
+    model_checking,
+    job_count
+  };
   using Lock = std::unique_lock<std::mutex>;
 
+  [[nodiscard]] const Effort& current_effort();
   [[nodiscard]] bool is_on(Job job) const;
   [[nodiscard]] std::optional<Job> next_job() const;
   // Each lets go of the lock for its work, and returns how much that was.
@@ -65,7 +73,6 @@ class AnytimeSearches {
   std::uint64_t step_beam(Job job, Lock& lock);
   std::uint64_t step_annealing(Lock& lock);
   std::uint64_t step_best_first(Lock& lock);
-  std::uint64_t step_refutation(Lock& lock);
   std::uint64_t step_model_checking(Lock& lock);
   [[nodiscard]] Rounds rounds_to_check() const;
   void drop_checker();
@@ -104,11 +111,6 @@ class AnytimeSearches {
   std::shared_ptr<ModelChecker> checker_;
   Rounds checked_rounds_ = 0;
   Rounds too_many_rounds_ = endless;  // for the checker
-
-  std::unique_ptr<Refuter> refuter_;
-  bool is_refuting_ = false;
-  Rounds unrefuted_ = 0;  // the latest bound at which it gave up
-  std::uint64_t refuter_effort_ = 256;
 };
 
 }  // namespace seize::search

@@ -34,21 +34,6 @@ class Estimator {
   [[nodiscard]] virtual Niches niches(const Word* key) = 0;
 };
 
-// A bound that is too dear to work out for every successor, and is asked as a question. For one
-// thread.
-class Refuter {
- public:
-  enum class Finding : std::uint8_t {
-    refuted,    // no win from the key takes at most so many rounds
-    undecided,  // more effort might tell
-    unrefuted,
-  };
-
-  virtual ~Refuter() = default;
-  // `rounds` counts the one being played. A unit of `effort` is about that of weighing a key.
-  [[nodiscard]] virtual Finding refute(const Word* key, Rounds rounds, std::uint64_t effort) = 0;
-};
-
 // A model's own way to look for a win by changing whole plans, for one thread. It proves nothing
 // but its wins.
 class LocalSearch {
@@ -84,12 +69,11 @@ class Heuristics {
   // No win from this key takes fewer rounds, counting the one being played. `never` marks a dead
   // end. It may settle for any bound above `enough`.
   [[nodiscard]] virtual Rounds bound(const Word* key, Rounds enough) const = 0;
-  // These three are null if there is none. No win from `state` takes fewer than `least` rounds.
+  // These two are null if there is none. No win from `state` takes fewer than `least` rounds.
   [[nodiscard]] virtual std::unique_ptr<ModelChecker> make_model_checker(
       const Word* state, Rounds least, Rounds most, const Budget& budget) const = 0;
   [[nodiscard]] virtual std::unique_ptr<LocalSearch> make_local_search(
       std::uint64_t seed) const = 0;
-  [[nodiscard]] virtual std::unique_ptr<Refuter> make_refuter() const = 0;
   // Each seed but 0 weighs and groups keys in its own way.
   [[nodiscard]] virtual std::unique_ptr<Estimator> make_estimator(std::uint64_t seed) const = 0;
   // About how many ways there are to play a round, and the cost of weighing a key, from 1.

@@ -13,6 +13,7 @@ namespace {
 constexpr std::uint64_t least_head_start = 20'000;
 constexpr std::uint64_t most_head_start = 4'000'000;
 constexpr std::uint64_t most_shortening = 2'000'000;
+constexpr std::uint64_t most_checking = 40'000'000;
 // Ways to play a round: from about two units on, from three, and from four.
 constexpr double head_start_branching = 1250;
 constexpr double checking_branching = 10'000;
@@ -65,6 +66,13 @@ void Portfolio::shorten() {
   });
 }
 
+void Portfolio::check_alone() {
+  if (heuristics_.branching() < checking_branching) return;
+  work_alone(most_checking, [&](const Effort& effort, Members /*going_on*/) {
+    return effort.is_checking && !bracket_.is_answered();
+  });
+}
+
 // A small job starts no thread.
 void Portfolio::work_alone(std::uint64_t work, const AnytimeSearches::Condition& condition) {
   const std::uint64_t start = anytime_.effort().work;
@@ -113,8 +121,9 @@ Options Portfolio::next_search(Options options) {
 }
 
 Result Portfolio::complete(const Options& options, const Budget& budget) {
-  const bool is_shared =
-      anytime_.holds([](const Effort& /*effort*/, Members on) { return on.beam || on.best_first || on.model_checking; });
+  const bool is_shared = anytime_.holds([](const Effort& /*effort*/, Members on) {
+    return on.beam || on.best_first || on.model_checking;
+  });
   due_ = anytime_.effort().work;
   Result result;
   do {

@@ -29,6 +29,8 @@ class Portfolio {
   // Runs the anytime searches alone, for work that is small beside the first rounds of a complete
   // search. They try to shorten a plan of their own, and with `shortens` the bracket's too.
   void open(bool shortens);
+  // Gives the model checker some seconds, for a complete search that will not share its time.
+  void check_alone();
   // Frees their memory. The complete search then runs alone and is never cut short by them.
   void retire() { anytime_.keep_only({false, false, false}); }
   // Gives the last result of the complete search, without its trail.
@@ -54,8 +56,8 @@ class Portfolio {
   AnytimeSearches anytime_;
   bool is_wide_;
   std::atomic<std::uint64_t> due_ = 0;  // the work that the anytime searches may have done by now
-  std::optional<Rounds> rung_;  // the limit of the complete search, while it climbs
-  std::uint64_t states_ = 0;    // the most that a complete search has met
+  std::optional<Rounds> rung_;          // the limit of the complete search, while it climbs
+  std::uint64_t states_ = 0;            // the most that a complete search has met
 };
 
 }  // namespace seize::search

@@ -21,16 +21,19 @@ class Amount {
   void lose(Circuit& circuit, Literal when, int loss) {
     if (when == no || loss == 0) return;
     change([&](int value) { return std::max(value - loss, 0); },
-           [&](int value) { return circuit.any_if(at_least(value), {-when, at_least(value + loss)}); });
+           [&](int value) {
+             return circuit.any_if(at_least(value), {-when, at_least(value + loss)});
+           });
   }
 
   // It stops at `most`, and 0 stays 0.
   void gain(Circuit& circuit, Literal when, int gain, int most) {
     if (when == no) return;
-    change([&](int value) { return std::min(value + gain, most); },
-           [&](int value) {
-             return -circuit.any_if(-at_least(value), {-when, -at_least(std::max(value - gain, 1))});
-           });
+    change(
+        [&](int value) { return std::min(value + gain, most); },
+        [&](int value) {
+          return -circuit.any_if(-at_least(value), {-when, -at_least(std::max(value - gain, 1))});
+        });
   }
 
  private:

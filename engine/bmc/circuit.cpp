@@ -32,7 +32,8 @@ void Circuit::require_at_most_one(Literals literals) {
       require({-earlier, -literals[index]});
       continue;
     }
-    for (std::size_t other = 0; other < index; ++other) require({-literals[index], -literals[other]});
+    for (std::size_t other = 0; other < index; ++other)
+      require({-literals[index], -literals[other]});
   }
 }
 

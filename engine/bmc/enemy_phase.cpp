@@ -34,7 +34,8 @@ EnemyPhase::EnemyPhase(Scene& scene, const std::function<void(UnitId enemy)>& af
   }
   for (std::size_t rank = 0; rank < party_.size(); ++rank) {
     Figure& unit = scene.figures[scene.party[rank]];
-    if (unit.alive() != party_[rank].alive()) unit.place = terrain_.only_if(unit.alive(), unit.place);
+    if (unit.alive() != party_[rank].alive())
+      unit.place = terrain_.only_if(unit.alive(), unit.place);
   }
 }
 
@@ -48,7 +49,8 @@ void EnemyPhase::choose_aim(Turn& turn) {
   turn.is_armed = circuit_.both(enemy.alive(), scene_.is_armed(turn.enemy, enemy.uses));
   for (const UnitId id : scene_.party) {
     const Figure& unit = scene_.figures[id];
-    const bool may_attack = turn.is_armed != no && terrain_.may_be_in_range(reach, unit.place, range);
+    const bool may_attack =
+        turn.is_armed != no && terrain_.may_be_in_range(reach, unit.place, range);
     turn.alive.push_back(unit.alive());
     turn.targets.push_back(may_attack ? circuit_.variable() : no);
     circuit_.require({-turn.targets.back(), unit.alive()});
@@ -97,8 +99,8 @@ void EnemyPhase::move(Turn& turn) {
     const auto may_threaten = [&](const Figure& unit) {
       return !terrain_.in_range(unit.place, tile, scene_.unit(turn.enemy).range).empty();
     };
-    return turn.reached[tile] != no &&
-           (turn.start[tile] != no || turn.chases != no || std::ranges::any_of(party_, may_threaten));
+    return turn.reached[tile] != no && (turn.start[tile] != no || turn.chases != no ||
+                                        std::ranges::any_of(party_, may_threaten));
   });
   for (Tile tile = 0; tile < terrain_.size(); ++tile) {
     circuit_.require({-turn.end[tile], turn.reached[tile]});
@@ -118,8 +120,8 @@ void EnemyPhase::fight(const Turn& turn) {
     terrain_.require_in_range(attacks, turn.end, unit.place, scene_.unit(turn.enemy).range);
     unit.hp.lose(circuit_, attacks, scene_.damage_to(id, turn.enemy));
     const Literal counters =
-        circuit_.all({scene_.is_answerable(attacks, turn.enemy, turn.end, id, unit.place), unit.alive(),
-                      scene_.is_armed(id, unit.uses)});
+        circuit_.all({scene_.is_answerable(attacks, turn.enemy, turn.end, id, unit.place),
+                      unit.alive(), scene_.is_armed(id, unit.uses)});
     scene_.wear(id, unit.uses, counters);
     enemy.hp.lose(circuit_, counters, scene_.damage_to(turn.enemy, id));
   }
@@ -163,10 +165,12 @@ void EnemyPhase::require_best_target(const Turn& turn) {
   for (std::size_t rank = 0; rank < party_.size(); ++rank) {
     if (turn.targets[rank] == no) continue;
     as_good.push_back(turn.targets[rank]);
-    const Literal is_spared = circuit_.all({turn.is_armed, turn.alive[rank], -circuit_.any(as_good)});
+    const Literal is_spared =
+        circuit_.all({turn.is_armed, turn.alive[rank], -circuit_.any(as_good)});
     for (Tile tile = 0; tile < terrain_.size(); ++tile) {
       if (turn.reached[tile] == no) continue;
-      circuit_.require({-is_spared, -turn.reached[tile], -turn.free[tile], -threatens(turn, tile, rank)});
+      circuit_.require(
+          {-is_spared, -turn.reached[tile], -turn.free[tile], -threatens(turn, tile, rank)});
     }
   }
 }

@@ -15,8 +15,8 @@ class EnemyPhase {
   // Carries the scene on. `after_turn` is called whenever an enemy may have died.
   EnemyPhase(Scene& scene, const std::function<void(UnitId enemy)>& after_turn);
 
-  // Adds the rules for attacks and for chasing each room's best target, and then those for the other
-  // chases in the model. False if none was missing.
+  // Adds the rules for attacks and for chasing each room's best target, and then those for the
+  // other chases in the model. False if none was missing.
   bool refine(const Model& model);
 
  private:

@@ -17,20 +17,13 @@ constexpr int longest_shared_clause = 24;
 constexpr std::uint64_t variables_a_work_unit = 48;
 constexpr std::uint64_t work_a_step = 1 << 19;
 
-template <class Visit>
-void for_each_clause(std::span<const Literal> clauses, Visit visit) {
-  for (auto first = clauses.begin(); first != clauses.end();) {
-    const auto end = std::find(first, clauses.end(), 0);
-    visit(std::span(first, end));
-    first = end + 1;
-  }
-}
-
 class PortfolioSolver final : public cdcl::Solver {
  public:
-  PortfolioSolver(int number, const Budget& budget) : Solver(budget), inbox_(budget), learnt_(budget) {
+  PortfolioSolver(int number, const Budget& budget)
+      : Solver(budget), inbox_(budget), learnt_(budget) {
     // Few conflicts are needed and each is dear, so none of the usual extras pays.
-    for (const char* const extra : {"inprocessing", "lucky", "walk", "phase"}) cadical().set(extra, 0);
+    for (const char* const extra : {"inprocessing", "lucky", "walk", "phase"})
+      cadical().set(extra, 0);
     cadical().set("seed", number);
     cadical().set("stabilizeonly", 1);
     cadical().set("stabilize", number % 2 == 0 ? 1 : 0);
@@ -59,7 +52,7 @@ class PortfolioSolver final : public cdcl::Solver {
     constexpr std::uint64_t literals_a_work_unit = 4;
     step.work += inbox_.size() / literals_a_work_unit;
     cadical().reserve(formula_variables_);
-    for_each_clause(inbox_, [&](std::span<const Literal> clause) { add(clause); });
+    add_all(inbox_);
     inbox_.clear();
     inbox_.shrink_to_fit();
 

@@ -110,7 +110,8 @@ void PlayerPhase::walk(UnitId id, const std::vector<Literal>& blocks) {
     }
     open[tile] = -circuit_.select(blockers);
   }
-  for (int left = scene_.steps(id); left-- > 0;) reached = terrain.spread(reached, open, ahead, left);
+  for (int left = scene_.steps(id); left-- > 0;)
+    reached = terrain.spread(reached, open, ahead, left);
   for (Tile tile = 0; tile < terrain.size(); ++tile) {
     circuit_.require({-end_of(id)[tile], reached[tile]});
   }

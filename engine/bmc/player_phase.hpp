@@ -23,8 +23,8 @@ class PlayerPhase {
  private:
   struct Choice {
     Tiles end;
-    std::vector<Literal> deeds;      // by the unit that it attacks or heals
-    std::vector<Literal> counters;   // by enemy: does it strike back at this unit?
+    std::vector<Literal> deeds;       // by the unit that it attacks or heals
+    std::vector<Literal> counters;    // by enemy: does it strike back at this unit?
     std::vector<Literal> goes_after;  // by ally
   };
 

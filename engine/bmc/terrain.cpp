@@ -106,7 +106,8 @@ Tiles Terrain::only_if(Literal condition, Tiles tiles) {
 }
 
 Tiles Terrain::either(Tiles tiles, const Tiles& others) {
-  for (Tile tile = 0; tile < size(); ++tile) tiles[tile] = circuit_.any({tiles[tile], others[tile]});
+  for (Tile tile = 0; tile < size(); ++tile)
+    tiles[tile] = circuit_.any({tiles[tile], others[tile]});
   return tiles;
 }
 

@@ -61,7 +61,7 @@ class Terrain {
   const Board& board_;
   Circuit& circuit_;
   std::vector<std::vector<Tile>> around_;
-  std::vector<std::vector<int>> steps_to_;  // by tile, once asked for
+  std::vector<std::vector<int>> steps_to_;                               // by tile, once asked for
   std::map<std::pair<int, int>, std::vector<std::vector<Tile>>> rings_;  // by range and centre
   Charge charge_;
 };

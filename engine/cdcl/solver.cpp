@@ -35,6 +35,14 @@ void Solver::add(std::span<const int> clause) {
   sat_.add(0);
 }
 
+void Solver::add_all(std::span<const int> clauses) {
+  for (auto first = clauses.begin(); first != clauses.end();) {
+    const auto end = std::find(first, clauses.end(), 0);
+    add({first, end});
+    first = end + 1;
+  }
+}
+
 std::optional<bool> Solver::decide() {
   const int answer = sat_.solve();
   if (answer == satisfiable || answer == unsatisfiable) return answer == satisfiable;

@@ -18,6 +18,8 @@ class Solver : CaDiCaL::Terminator, CaDiCaL::Learner {
   explicit Solver(const Budget& budget);
 
   void add(std::span<const int> clause);
+  // Each ends with 0.
+  void add_all(std::span<const int> clauses);
   // In the model just found.
   [[nodiscard]] bool is_true(int literal) {
     return (sat_.val(std::abs(literal)) > 0) == (literal > 0);

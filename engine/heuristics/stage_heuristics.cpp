@@ -5,7 +5,6 @@
 #include "engine/bmc/model_checker.hpp"
 #include "engine/heuristics/annealing.hpp"
 #include "engine/heuristics/estimator.hpp"
-#include "engine/heuristics/strike_schedule.hpp"
 
 namespace seize::heuristics {
 
@@ -16,10 +15,6 @@ std::unique_ptr<search::Estimator> StageHeuristics::make_estimator(std::uint64_t
 
 std::unique_ptr<search::LocalSearch> StageHeuristics::make_local_search(std::uint64_t seed) const {
   return make_annealer(rules_, bounds(), walks_.get(rules_.layout.terrain()), seed);
-}
-
-std::unique_ptr<search::Refuter> StageHeuristics::make_refuter() const {
-  return has_bounds_ ? make_strike_scheduler(rules_) : nullptr;
 }
 
 std::unique_ptr<search::ModelChecker> StageHeuristics::make_model_checker(

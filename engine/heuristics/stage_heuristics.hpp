@@ -9,7 +9,7 @@ namespace seize::heuristics {
 
 class StageHeuristics final : public search::Heuristics {
  public:
-  // Without `has_bounds`, every bound is 1 and there is no refuter.
+  // Without `has_bounds`, every bound is 1.
   StageHeuristics(const packed::Rulebook& rules, bool has_bounds)
       : rules_(rules), has_bounds_(has_bounds) {}
 
@@ -20,7 +20,6 @@ class StageHeuristics final : public search::Heuristics {
       std::uint64_t seed) const override;
   [[nodiscard]] std::unique_ptr<search::LocalSearch> make_local_search(
       std::uint64_t seed) const override;
-  [[nodiscard]] std::unique_ptr<search::Refuter> make_refuter() const override;
   [[nodiscard]] std::unique_ptr<search::ModelChecker> make_model_checker(
       const Word* state, Rounds least, Rounds most, const Budget& budget) const override;
   [[nodiscard]] double branching() const override;

@@ -19,7 +19,6 @@ class PrunedSpace::Pruner final : public search::Expander {
         bounds_(uses(Technique::bounds) ? &space.heuristics_.bounds() : nullptr),
         zones_(uses(Technique::zones) ? &space.zones_.get(rules_) : nullptr),
         symmetry_(uses(Technique::symmetry) ? &space.symmetry_.get(rules_) : nullptr),
-        refuter_(space.heuristics_.make_refuter()),
         plain_(rules_, space.ordering()),
         steps_(rules_, space.ordering()),
         enemy_phase_(rules_),
@@ -41,9 +40,6 @@ class PrunedSpace::Pruner final : public search::Expander {
       out.begin(key);
       if (rules_.layout.closed().any(key)) {
         play_enemy_phase(key, rounds_left, out);
-      } else if (is_refuted(key, rounds_left)) {
-        out.cut_off();
-        ++counters_[Technique::bounds];
       } else if (uses(Technique::dead_ends) && dead_ends_.condemns(key)) {
         ++counters_[Technique::dead_ends];
       } else {
@@ -58,19 +54,6 @@ class PrunedSpace::Pruner final : public search::Expander {
 
  private:
   [[nodiscard]] bool uses(Technique technique) const { return settings_.uses(technique); }
-
-  // A small party's key costs less to expand than to ask about, so it pauses after each failure.
-  bool is_refuted(const Word* key, Rounds rounds_left) {
-    constexpr std::uint64_t effort = 200;
-    if (!refuter_ || ++unasked_ <= refuter_pause_) return false;
-    const bool is_refuted =
-        refuter_->refute(key, rounds_left, effort) == search::Refuter::Finding::refuted;
-    const bool pauses =
-        !is_refuted && rules_.relevant.party.size() < 3 && !settings_.asks_at_every_key;
-    refuter_pause_ = pauses ? std::min<std::uint64_t>(2 * refuter_pause_ + 1, 64) : 0;
-    unasked_ = 0;
-    return is_refuted;
-  }
 
   void expand_player_phase(const Word* key, Rounds rounds_left, search::Successors& out) {
     const bool is_timed = bounds_ != nullptr && rounds_left < search::never / 2;
@@ -152,9 +135,6 @@ class PrunedSpace::Pruner final : public search::Expander {
   const heuristics::Bounds* bounds_;  // these three are null if they are off
   const Zones* zones_;
   const Symmetry* symmetry_;
-  std::unique_ptr<search::Refuter> refuter_;
-  std::uint64_t refuter_pause_ = 0;  // both in keys
-  std::uint64_t unasked_ = 0;
   packed::StageModel plain_;
   packed::Steps steps_;
   packed::EnemyPhase enemy_phase_;

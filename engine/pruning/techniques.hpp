@@ -107,8 +107,7 @@ inline constexpr std::array<TechniqueInfo, 14> all_techniques{{
      "let the relaxation search the Lord's way in parts, side by side", false},
     {Technique::learning, "learning", keeps_a_shortest_win,
      "learn why positions are dead, and summarise stretches of play"},
-    {Technique::bmc, "bmc", keeps_a_shortest_win,
-     "ask a SAT solver for a win within a few rounds"},
+    {Technique::bmc, "bmc", keeps_a_shortest_win, "ask a SAT solver for a win within a few rounds"},
 }};
 
 struct Settings {

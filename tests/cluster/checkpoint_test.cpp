@@ -129,7 +129,7 @@ BOOST_AUTO_TEST_CASE(the_users_own_files_are_left_alone) {
   for (const std::string& name : names) directory.write(name, "; my own " + name + "\n");
   const Words solve{"solve", test_stage("lane"), "--optimal", "--json"};
   const Words saving{"--checkpoint", directory.path(), "--checkpoint-interval", "0"};
-  BOOST_TEST(answer_of(run_seize(solve + saving + Words{"--no-best-first"})) ==
+  BOOST_TEST(answer_of(run_seize(solve + saving + Words{"--no-best-first", "--no-bmc"})) ==
              answer_of(run_seize(solve)));
   for (const std::string& name : names) {
     BOOST_TEST(read_file(directory.path(name)) == "; my own " + name + "\n");
@@ -175,15 +175,11 @@ BOOST_AUTO_TEST_CASE(a_resumed_run_still_tries_the_relaxation) {
 
 BOOST_AUTO_TEST_CASE(the_plan_that_bounds_a_saved_search_is_kept) {
   const TempDir directory;
-  const Words solve{"solve",
-                    source_path("bench/stages/trio-12x8.stage"),
-                    "--optimal",
-                    "--json",
-                    "--no-best-first",
-                    "--threads",
-                    "1",
-                    "--checkpoint",
-                    directory.path()};
+  const Words solve{"solve",           source_path("bench/stages/trio-12x8.stage"),
+                    "--optimal",       "--json",
+                    "--no-best-first", "--no-bmc",
+                    "--threads",       "1",
+                    "--checkpoint",    directory.path()};
   Process process(Words{build_path("seize")} + solve + Words{"--checkpoint-interval", "0.01"});
   await_checkpoint(directory.path());
   process.signal(SIGUSR1);

@@ -33,9 +33,9 @@ BOOST_AUTO_TEST_CASE(any_number_gives_the_answer_of_one_process) {
 
 BOOST_AUTO_TEST_CASE(they_share_the_climb_from_the_lower_bound) {
   const TempDir directory;
-  const auto report = report_of(
-      run(on_ranks(2) + Words{"solve", test_stage("gate"), "--optimal", "--no-best-first", "--json",
-                              "--threads", "1", "--checkpoint", directory.path()}));
+  const auto report = report_of(run(
+      on_ranks(2) + Words{"solve", test_stage("gate"), "--optimal", "--no-best-first", "--no-bmc",
+                          "--json", "--threads", "1", "--checkpoint", directory.path()}));
   BOOST_TEST(report.at("rounds") == 3);
   BOOST_TEST(report.at("optimal").get<bool>());
   BOOST_TEST(report.at("messages").get<int>() > 0);

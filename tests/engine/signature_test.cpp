@@ -95,7 +95,7 @@ BOOST_AUTO_TEST_CASE(the_signature_of_each_complete_search_is_unchanged) {
   BOOST_TEST(solved(bench_stage("duo-10x7"), iddfs) ==
              "win 7 by iddfs, 440 states, bounds 74189, ordering 114, dominance 148");
   BOOST_TEST(solved(bench_stage("raiders"), iddfs) ==
-             "win 4 by iddfs, 31 states, bounds 93, symmetry 24");
+             "win 4 by iddfs, 1242 states, bounds 55517, symmetry 1788, dominance 428");
 
   const SolveOptions deep{.optimal = true, .search = {.algorithm = Algorithm::deep}};
   BOOST_TEST(solved(generated("qbf-doubling", 6), deep) == "win 8967 by deep, 37774 states");

@@ -1,9 +1,8 @@
 #include <boost/test/unit_test.hpp>
 #include <nlohmann/json.hpp>
 
-#include "engine/heuristics/bounds.hpp"
 #include "engine/bmc/scene.hpp"
-#include "engine/heuristics/strike_schedule.hpp"
+#include "engine/heuristics/bounds.hpp"
 #include "engine/pruning/dominance.hpp"
 #include "engine/rules/stage_file.hpp"
 #include "engine/solve.hpp"
@@ -21,9 +20,9 @@ using pruning::Technique;
 // Each in the order of its conditions. The last of the prunings' has a test of its own.
 constexpr std::array bound_traps{"lord_may_detour", "only_posts_block", "allies_strike_first",
                                  "counters_wound", "targets_approach"};
-constexpr std::array schedule_traps{"blockers_may_fall", "sleepers_strike", "sleepers_are_woken",
-                                    "strikers_stay_awake", "counters_share_work"};
-constexpr std::array bmc_traps{"kills_clear_paths", "allies_make_room", "the_fallen_do_too", "heals_come_first", "deaths_clear_paths", "chasers_fall_back", "quarries_change", "wins_are_final"};
+constexpr std::array bmc_traps{"kills_clear_paths", "allies_make_room",   "the_fallen_do_too",
+                               "heals_come_first",  "deaths_clear_paths", "chasers_fall_back",
+                               "quarries_change",   "wins_are_final"};
 constexpr std::array pruning_traps{
     "tiles_are_shared",   "targets_are_shared", "kills_open_ways",    "heals_need_order",
     "allies_share_rooms", "enemies_chase",      "weapons_reach_in",   "weapons_reach_out",
@@ -32,8 +31,6 @@ constexpr std::array pruning_traps{
     "ally_hp_may_hurt",   "uses_may_hurt",
 };
 static_assert(bound_traps.size() == static_cast<std::size_t>(heuristics::Condition::count));
-static_assert(schedule_traps.size() ==
-              static_cast<std::size_t>(heuristics::ScheduleCondition::count));
 static_assert(bmc_traps.size() == static_cast<std::size_t>(bmc::Condition::count));
 static_assert(pruning_traps.size() + 1 == static_cast<std::size_t>(Condition::count));
 
@@ -108,7 +105,6 @@ BOOST_AUTO_TEST_CASE(the_fuzzer_finds_and_shrinks_a_planted_fault) {
 
 BOOST_AUTO_TEST_CASE(each_condition_is_needed) {
   check_traps<heuristics::Condition>(bound_traps);
-  check_traps<heuristics::ScheduleCondition>(schedule_traps);
   check_traps<bmc::Condition>(bmc_traps);
   check_traps<Condition>(pruning_traps);
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/bmc/unrolling.hpp"
+#include "engine/cdcl/solver.hpp"
 #include "engine/packed/steps.hpp"
 #include "engine/pruning/dominance.hpp"
 #include "engine/pruning/pruned_space.hpp"
@@ -121,23 +123,37 @@ bool is_dominance_sound(const packed::Rulebook& rules, const GameGraph& graph) {
   return true;
 }
 
-// The model checker is exact, so it must find the shortest win and refute any shorter one.
-std::string audit_model_checker(const search::Heuristics& heuristics, const Word* state,
-                                Rounds fewest, std::size_t variant) {
+class PlainSolver final : public cdcl::Solver {
+ public:
+  PlainSolver() : Solver(no_limits()) {}
+  using Solver::decide;
+
+ private:
+  bool wants_learnt(int /*size*/) override { return false; }
+};
+
+// With all its refinements. Those only add clauses, so if it has a model, every earlier one has.
+bool has_model(const Stage& stage, const Position& start, Rounds least, Rounds most) {
+  const Board board(stage.map);
+  bmc::Unrolling unrolling(stage, board, start, least, most);
+  while (unrolling.refine([](bmc::Literal literal) { return literal != bmc::no; })) {
+  }
+  PlainSolver solver;
+  solver.add_all(unrolling.circuit().clauses());
+  return solver.decide().value();
+}
+
+std::string audit_unrolling(const Stage& stage, const Position& start, Rounds fewest,
+                            std::size_t variant) {
   constexpr Rounds most_audited_rounds = 6;
-  const auto wins = [&](Rounds least, Rounds most) -> std::optional<bool> {
-    const auto checker = heuristics.make_model_checker(state, least, most, no_limits());
-    while (checker) {
-      const search::ModelChecker::Step step = checker->step();
-      if (step.is_refuted || !step.win.empty()) return !step.is_refuted;
-    }
-    return std::nullopt;
-  };
-  if (fewest > 1 && wins(1, std::min<Rounds>(fewest - 1, 3)) == true) return "bmc wins too soon";
-  if (fewest > most_audited_rounds) return "";
+  if (!bmc::Unrolling::suits(stage, most_audited_rounds + 1)) return "";
+  if (fewest > 1 && has_model(stage, start, 1, std::min<Rounds>(fewest - 1, 3)))
+    return "an unrolling wins too soon";
   // Rounds to spare on neither side, before the win, after it, or both.
-  return wins(variant % 2 == 0 ? fewest : 1, fewest + variant / 2 % 2) == false ? "bmc refutes a win"
-                                                                              : "";
+  const Rounds least = variant % 2 == 0 ? fewest : 1;
+  if (fewest <= most_audited_rounds && !has_model(stage, start, least, fewest + variant / 2 % 2))
+    return "an unrolling misses a win";
+  return "";
 }
 
 }  // namespace
@@ -155,7 +171,6 @@ std::optional<Audit> audit(const Stage& stage, const pruning::Settings& settings
 
   Audit result;
   search::SuccessorList expansion(space, budget);
-  const std::unique_ptr<search::Refuter> refuter = space.heuristics().make_refuter();
   for (std::size_t id = 0; id < graph.size() && result.fault.empty(); ++id) {
     const Word* const key = graph.key(id);
     if (graph.rounds(key) == never) continue;
@@ -163,15 +178,12 @@ std::optional<Audit> audit(const Stage& stage, const pruning::Settings& settings
     if (!keeps_a_shortest_win(expansion, graph, key)) result.fault = "a shortest win is pruned";
     if (space.heuristics().bound(key, never) > graph.rounds(key))
       result.fault = "a bound is too high";
-    if (refuter &&
-        refuter->refute(key, graph.rounds(key), 10'000) == search::Refuter::Finding::refuted) {
-      result.fault = "a win is refuted";
-    }
   }
   const std::size_t stride = settings.asks_at_every_key ? 1 : graph.states().size() / 2 + 1;
-  for (std::size_t index = 0; index < graph.states().size() && result.fault.empty(); index += stride) {
+  for (std::size_t index = 0; index < graph.states().size() && result.fault.empty();
+       index += stride) {
     const Word* const state = graph.key(graph.states()[index]);
-    result.fault = audit_model_checker(space.heuristics(), state, graph.rounds(state), index);
+    result.fault = audit_unrolling(stage, rules.layout.decode(state), graph.rounds(state), index);
   }
   if (!is_dominance_sound(rules, graph)) result.fault = "a dominated state wins sooner";
   return result;

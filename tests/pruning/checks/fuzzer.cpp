@@ -25,10 +25,9 @@ class Comparison {
 
   std::string find_fault() {
     for (const auto& info : pruning::all_techniques) {
-      const bool is_in_auto = info.technique == Technique::relaxation ||
-                              info.technique == Technique::beam ||
-                              info.technique == Technique::best_first ||
- info.technique == Technique::bmc;
+      const bool is_in_auto =
+          info.technique == Technique::relaxation || info.technique == Technique::beam ||
+          info.technique == Technique::best_first || info.technique == Technique::bmc;
       const Algorithm algorithm = is_in_auto ? Algorithm::automatic : any_search();
       if (!agrees(Techniques::all_but(info.technique), algorithm, random_.between(0, 2))) {
         return std::string(info.name) + " alone differs from plain search";
