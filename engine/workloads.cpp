@@ -7,7 +7,7 @@
 #include "engine/solve.hpp"
 #include "search/beam.hpp"
 #include "search/best_first.hpp"
-#include "search/team.hpp"
+#include "support/team.hpp"
 
 namespace seize {
 namespace {
@@ -27,7 +27,7 @@ void count_states(Algorithm algorithm, const Stage& stage, Quota& quota, const B
 template <class Search, class Step>
 void step_on_all_threads(Search& search, Step step, Quota& quota, const Budget& budget) {
   std::atomic<bool> has_failed = false;
-  search::Team(budget.threads()).run([&](unsigned /*thread*/) {
+  Team(budget.threads()).run([&](unsigned /*thread*/) {
     try {
       while (!search.is_over() && !quota.is_met() && !has_failed) {
         const std::uint64_t work = step();

@@ -6,8 +6,8 @@
 
 #include "search/checkpoints.hpp"
 #include "search/macro_step_cache.hpp"
-#include "search/team.hpp"
 #include "support/ceiling.hpp"
+#include "support/team.hpp"
 
 namespace seize::search {
 namespace {

@@ -15,7 +15,7 @@
 
 #include "hashing/depth_cache.hpp"
 #include "search/search.hpp"
-#include "search/team.hpp"
+#include "support/team.hpp"
 
 namespace seize::search {
 

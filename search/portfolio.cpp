@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "search/checkpoints.hpp"
-#include "search/team.hpp"
 #include "search/watched_space.hpp"
+#include "support/team.hpp"
 
 namespace seize::search {
 namespace {

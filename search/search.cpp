@@ -9,8 +9,8 @@
 #include "search/checkpoints.hpp"
 #include "search/deep.hpp"
 #include "search/iddfs.hpp"
-#include "search/team.hpp"
 #include "support/ceiling.hpp"
+#include "support/team.hpp"
 
 namespace seize::search {
 namespace {

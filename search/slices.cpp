@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "search/team.hpp"
+#include "support/team.hpp"
 
 namespace seize::search {
 

@@ -9,9 +9,9 @@
 #include "search/cluster.hpp"
 #include "search/layer_store.hpp"
 #include "search/search.hpp"
-#include "search/team.hpp"
 #include "support/ceiling.hpp"
 #include "support/output_file.hpp"
+#include "support/team.hpp"
 
 namespace seize::search {
 

@@ -12,8 +12,8 @@
 #include "cli/ranks.hpp"
 #include "cli/search_run.hpp"
 #include "engine/rules/plan_file.hpp"
-#include "search/team.hpp"
 #include "support/ceiling.hpp"
+#include "support/team.hpp"
 #include "support/text.hpp"
 
 namespace seize::cli {
@@ -188,7 +188,7 @@ Exit run_solve(const Arguments& arguments) {
                              .search = run->options(),
                              .pruning = read_off_switches(arguments)},
                             run->budget());
-  solution.serial_seconds = std::max(solution.seconds - search::Team::parallel_seconds(), 0.0);
+  solution.serial_seconds = std::max(solution.seconds - Team::parallel_seconds(), 0.0);
   run->finish();
   if (certification.is_asked_for()) {
     // The verdict stands even if the watchdog must end the work on its certificate.

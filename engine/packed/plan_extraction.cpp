@@ -7,8 +7,8 @@
 #include "engine/packed/stage_space.hpp"
 #include "engine/packed/steps.hpp"
 #include "search/macro_step_cache.hpp"
-#include "search/team.hpp"
 #include "support/hash_map.hpp"
+#include "support/team.hpp"
 
 namespace seize::packed {
 namespace {
@@ -206,7 +206,7 @@ class GrammarBuilder final : public search::learning::StretchSink {
     constexpr std::size_t batch = 256;
     rounds_.resize(count);
     std::atomic<std::size_t> taken = 0;
-    search::Team(std::min<std::size_t>(budget_.threads(), 1 + count / batch)).run([&](unsigned) {
+    Team(std::min<std::size_t>(budget_.threads(), 1 + count / batch)).run([&](unsigned) {
       PlanExtractor extractor(rules_, grammar_, budget_);
       for (std::size_t first = 0; (first = taken.fetch_add(batch)) < count;) {
         for (std::size_t round = first; round < std::min(first + batch, count); ++round) {

@@ -63,14 +63,9 @@ std::vector<Rect> quiet_corridors(const Stage& stage, const Budget& budget) {
   for (const Rect lane : lanes) {
     if (busy[skeleton.room_at(lane.first - step_along(lane))]) disturb(lane, reach);
   }
-  for (Tile tile = 0; tile < skeleton.tile_count(); ++tile) {
-    const Point first = skeleton.point(tile);
-    while (tile + 1 < skeleton.tile_count() &&
-           skeleton.point(tile + 1) == skeleton.point(tile) + Point{1, 0}) {
-      ++tile;
-    }
-    if (busy[skeleton.room_of(tile)]) disturb({first, skeleton.point(tile)}, reach);
-  }
+  skeleton.for_each_run([&](Rect run, int room) {
+    if (busy[room]) disturb(run, reach);
+  });
 
   lanes = map.lanes(least_lane, noisy, budget);
   for (Rect& lane : lanes) lane = {lane.first + step_along(lane), lane.last - step_along(lane)};

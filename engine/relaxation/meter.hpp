@@ -6,8 +6,8 @@
 #include <exception>
 #include <new>
 
-#include "search/team.hpp"
 #include "support/memory.hpp"
+#include "support/team.hpp"
 
 namespace seize::relaxation {
 
@@ -51,7 +51,7 @@ class Meter {
       : budget_(budget), allowance_(allowance), counters_(counters), activity_(activity) {}
 
   [[nodiscard]] const Budget& budget() const { return budget_; }
-  [[nodiscard]] search::Team& team() const { return team_; }
+  [[nodiscard]] Team& team() const { return team_; }
   [[nodiscard]] Counters& counters() const { return counters_; }
 
   void begin(const char* phase, const char* unit = "") const { activity_.begin(phase, unit); }
@@ -75,7 +75,7 @@ class Meter {
   std::uint64_t allowance_;
   Counters& counters_;
   Activity& activity_;
-  mutable search::Team team_{budget_.threads()};
+  mutable Team team_{budget_.threads()};
   std::atomic<std::uint64_t> steps_ = 0;
 };
 

@@ -5,15 +5,14 @@
 #include <atomic>
 #include <cstddef>
 
-#include "search/team.hpp"
+#include "support/team.hpp"
 
 namespace seize::relaxation {
 
 // Calls `work(index, tool)` for each index below `count`, with a tool from `make()` for each of at
 // most `most_tools` threads. The first exception ends the loop, and is passed on.
 template <class Make, class Work>
-void for_each_index(search::Team& team, std::size_t count, std::size_t most_tools, Make make,
-                    Work work) {
+void for_each_index(Team& team, std::size_t count, std::size_t most_tools, Make make, Work work) {
   constexpr std::size_t least_for_threads = 8;
   const std::size_t chunk = 1 + count / (std::size_t{256} * team.size());
   std::atomic<std::size_t> next = 0;

@@ -1,1 +1,1 @@
-seize_library(rules seize_support absl::flat_hash_map absl::flat_hash_set)
+seize_library(rules seize_support absl::btree absl::flat_hash_map absl::flat_hash_set)

@@ -6,7 +6,8 @@
 // enters or leaves a tile there, or it is in another combat. The caller reports both.
 #pragma once
 
-#include <set>
+#include <absl/container/btree_set.h>
+
 #include <vector>
 
 #include "engine/rules/stage.hpp"
@@ -45,7 +46,7 @@ class Agenda {
   SparseArray places_;  // by square, its index in `cells_`; the first stands for the unused ones
   ChargedVector<Listing> cells_;  // the sleepers whose reach meets each square of tiles
   std::vector<Sleeper> sleepers_;
-  std::set<UnitId> awake_;
+  absl::btree_set<UnitId> awake_;
   Poll poll_;
 };
 

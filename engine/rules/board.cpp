@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <numeric>
-#include <queue>
 #include <utility>
 #include <vector>
 
 #include "support/error.hpp"
+#include "support/team.hpp"
 #include "support/text.hpp"
 
 namespace seize {
@@ -35,7 +35,7 @@ Board::Board(const Grid& map, std::span<const Rect> lanes, Lanes treatment, cons
       charge_(budget, listed_map_.memory_bytes()) {
   Poll poll(budget);
   list_tiles(poll);
-  link_tiles(poll);
+  link_tiles();
   ChargedVector<Lane> joined(budget);
   joined.reserve(lanes.size());
   for (const Rect area : lanes) {
@@ -46,11 +46,8 @@ Board::Board(const Grid& map, std::span<const Rect> lanes, Lanes treatment, cons
     neighbours_[lane.before][way_back(runs_down) + 1] = lane.after;
     neighbours_[lane.after][way_back(runs_down)] = lane.before;
     joined.push_back(lane);
-    ++edges_;
   }
-  for (Tile tile = 0; tile < listed_; ++tile) {
-    if (rooms_[tile] < 0) fill_room(tile, poll);
-  }
+  find_rooms(poll);
   if (treatment == Lanes::cut_out) return;
   lanes_.swap(joined);
   number_lanes(poll);
@@ -64,8 +61,6 @@ void Board::list_tiles(Poll& poll) {
   }
   tile_count_ = listed_ = static_cast<int>(count);
   points_.reserve(count);
-  neighbours_.reserve(count);
-  rooms_.reserve(count);
   const std::span<const Grid::Block> blocks = listed_map_.blocks();
   first_tiles_.resize(blocks.size());
   std::vector<int> order(blocks.size() - 1);
@@ -87,32 +82,49 @@ void Board::list_tiles(Poll& poll) {
   }
 }
 
-void Board::link_tiles(Poll& poll) {
-  for (Tile tile = 0; tile < listed_; ++tile, poll.step()) {
-    const Point p = points_[tile];
-    const Tile left = tile > 0 && points_[tile - 1] == p - Point{1, 0} ? tile - 1 : no_tile;
-    const Tile above = tile_at(p - Point{0, 1});
-    neighbours_.push_back({left, no_tile, above, no_tile});
-    rooms_.push_back(-1);
-    if (left != no_tile) neighbours_[left][1] = tile;
-    if (above != no_tile) neighbours_[above][3] = tile;
-    edges_ += int{left != no_tile} + int{above != no_tile};
-  }
+void Board::link_tiles() {
+  constexpr std::size_t tiles_worth_sharing = 1 << 15;
+  neighbours_.resize(listed_);
+  Team(budget().threads())
+      .share(listed_, tiles_worth_sharing, [&](std::size_t first, std::size_t end) {
+        Poll(budget()).step(2 * (end - first));
+        for (Tile tile = static_cast<Tile>(first); tile < static_cast<Tile>(end); ++tile) {
+          const Point p = points_[tile];
+          const auto beside = [&](int step) {
+            const Tile next = tile + step;
+            return next >= 0 && next < listed_ && points_[next] == p + Point{step, 0} ? next
+                                                                                      : no_tile;
+          };
+          neighbours_[tile] = {beside(-1), beside(1), tile_at(p - Point{0, 1}),
+                               tile_at(p + Point{0, 1})};
+        }
+      });
 }
 
-void Board::fill_room(Tile first, Poll& poll) {
-  const int room = rooms_[first] = room_count();
-  int size = 1;
-  if (std::ranges::max(neighbours_[first]) != no_tile) {
-    for (std::queue<Tile> open({first}); !open.empty(); open.pop(), poll.step()) {
-      for (const Tile next : neighbours_[open.front()]) {
-        if (next == no_tile || std::exchange(rooms_[next], room) == room) continue;
-        open.push(next);
-        ++size;
-      }
+// By union-find, in which each tile points to an earlier one of its room, or to itself.
+void Board::find_rooms(Poll& poll) {
+  ChargedVector<Tile>& parents = rooms_;
+  const auto root_of = [&](Tile tile) {
+    for (; parents[tile] != tile; tile = parents[tile]) parents[tile] = parents[parents[tile]];
+    return tile;
+  };
+  parents.reserve(listed_);
+  for (Tile tile = 0; tile < listed_; ++tile, poll.step()) {
+    Tile root = parents.emplace_back(tile);
+    for (const Tile earlier : {neighbours_[tile][0], neighbours_[tile][2]}) {
+      if (earlier == no_tile) continue;
+      ++edges_;
+      const Tile other = root_of(earlier);
+      parents[std::max(root, other)] = std::min(root, other);
+      root = std::min(root, other);
     }
   }
-  room_sizes_.push_back(size);
+  for (Tile tile = 0; tile < listed_; ++tile, poll.step()) {
+    const bool is_first = parents[tile] == tile;
+    rooms_[tile] = is_first ? room_count() : rooms_[parents[tile]];
+    if (is_first) room_sizes_.push_back(0);
+    ++room_sizes_[rooms_[tile]];
+  }
 }
 
 void Board::number_lanes(Poll& poll) {

@@ -62,6 +62,17 @@ class Board {
   [[nodiscard]] int room_at(Point floor) const { return room_of(tile_at(floor)); }
   [[nodiscard]] int room_size(int room) const { return room_sizes_[room]; }
 
+  // Calls visit(area, room) for straight pieces of floor that together hold every tile.
+  template <class Visit>
+  void for_each_run(Visit visit) const {
+    for (Tile tile = 0; tile < listed_; ++tile) {
+      const Point first = points_[tile];
+      while (tile + 1 < listed_ && points_[tile + 1] == points_[tile] + Point{1, 0}) ++tile;
+      visit(Rect{first, points_[tile]}, rooms_[tile]);
+    }
+    for (const Lane& lane : lanes_) visit(lane.area, rooms_[lane.before]);
+  }
+
   // Is the graph a forest?
   [[nodiscard]] bool is_cycle_free() const { return edges_ == listed_ - room_count(); }
 
@@ -77,8 +88,8 @@ class Board {
   };
 
   void list_tiles(Poll& poll);
-  void link_tiles(Poll& poll);
-  void fill_room(Tile first, Poll& poll);
+  void link_tiles();
+  void find_rooms(Poll& poll);
   void number_lanes(Poll& poll);
 
   [[nodiscard]] const Lane& lane_of(Tile tile) const;

@@ -35,6 +35,7 @@ Game::Game(const Stage& stage, const Board& board, Idlers idlers)
       lord_(stage.find_lord()),
       room_players_(board.room_count(), board.budget()),
       occupants_(board.tile_count(), no_unit, board.budget()),
+      players_(stage, board.budget()),
       flood_(board.budget()),
       flooded_(board.tile_count(), 0, board.budget()),
       first_paths_(board.tile_count(), board.budget()),
@@ -52,17 +53,14 @@ Game::Game(const Stage& stage, const Board& board, Idlers idlers)
 }
 
 void Game::set_position(const Position& position) {
-  for (const UnitState& old : position_) {
-    if (old.alive()) occupants_.set(board_->tile_at(old.at), no_unit);
+  for (UnitId id = 0; id < std::ssize(position_); ++id) {
+    if (position_[id].alive()) take_off_map(id);
   }
   position_ = position;
-  living_ = {};
-  doomed_ = 0;
   acted_.clear();
   for (UnitId id = 0; id < stage_->unit_count(); ++id) {
     if (!position_[id].alive()) continue;
-    occupants_.set(board_->tile_at(position_[id].at), id);
-    count_living(id, 1);
+    put_on_map(id);
     if (position_[id].acted) acted_.push_back(id);
     if (agenda_ && !unit(id).is_player()) agenda_->wake(id);
   }
@@ -70,16 +68,15 @@ void Game::set_position(const Position& position) {
 }
 
 void Game::amend(std::span<const std::pair<UnitId, UnitState>> changes) {
-  const auto mark = [this](UnitId id, UnitId occupant) {
+  const auto mark = [this](UnitId id, bool is_there) {
     if (!position_[id].alive()) return;
-    occupants_.set(board_->tile_at(position_[id].at), occupant);
-    count_living(id, occupant == no_unit ? -1 : 1);
+    is_there ? put_on_map(id) : take_off_map(id);
     if (agenda_) agenda_->disturb(position_[id].at);
   };
-  for (const auto& [id, state] : changes) mark(id, no_unit);
+  for (const auto& [id, state] : changes) mark(id, false);
   for (const auto& [id, state] : changes) {
     position_[id] = state;
-    mark(id, id);
+    mark(id, true);
     if (state.acted) acted_.push_back(id);
     if (!agenda_ || unit(id).is_player()) continue;
     agenda_->drop(id);
@@ -105,7 +102,7 @@ int Game::reach(UnitId id) const {
   return std::min(unit(id).mov, longest_path) + unit(id).range.max;
 }
 
-// The living units of a side within `radius`, by whichever is shorter: the list or the tiles.
+// The living units of a side within `radius`, from the list if that is short, or else from the map.
 std::vector<UnitId> Game::units_near(Point centre, int radius, Side side) const {
   std::vector<UnitId> found;
   const std::vector<UnitId>& all = sides_[index_of(side)];
@@ -117,6 +114,12 @@ std::vector<UnitId> Game::units_near(Point centre, int radius, Side side) const 
         found.push_back(id);
       }
     }
+    return found;
+  }
+  if (side == Side::player) {
+    players_.for_each_near(centre, radius, [&](UnitId id) {
+      if (distance(position_[id].at, centre) <= radius) found.push_back(id);
+    });
     return found;
   }
   for (int dy = -radius; dy <= radius; ++dy) {
@@ -339,6 +342,7 @@ void Game::move(UnitId id, Point to) {
   occupants_.set(board_->tile_at(from), no_unit);
   occupants_.set(board_->tile_at(to), id);
   position_[id].at = to;
+  if (unit(id).is_player()) players_.move(id, from, to);
   if (events_ != nullptr) events_->push_back({Event::Kind::move, id, no_unit, from, to});
   if (!agenda_) return;
   agenda_->disturb(from);
@@ -388,14 +392,25 @@ void Game::heal(UnitId healer, UnitId patient) {
 
 void Game::remove(UnitId id) {
   const Point at = position_[id].at;
-  occupants_.set(board_->tile_at(at), no_unit);
+  take_off_map(id);
   position_[id] = {};
-  count_living(id, -1);
   if (agenda_) {
     if (!unit(id).is_player()) agenda_->drop(id);
     agenda_->disturb(at);
   }
   judge();
+}
+
+void Game::put_on_map(UnitId id) {
+  occupants_.set(board_->tile_at(position_[id].at), id);
+  if (unit(id).is_player()) players_.add(id, position_[id].at);
+  count_living(id, 1);
+}
+
+void Game::take_off_map(UnitId id) {
+  occupants_.set(board_->tile_at(position_[id].at), no_unit);
+  if (unit(id).is_player()) players_.remove(id, position_[id].at);
+  count_living(id, -1);
 }
 
 void Game::count_living(UnitId id, int change) {

@@ -15,6 +15,7 @@
 #include "engine/rules/board.hpp"
 #include "engine/rules/first_paths.hpp"
 #include "engine/rules/plan.hpp"
+#include "engine/rules/unit_index.hpp"
 
 namespace seize {
 
@@ -118,6 +119,8 @@ class Game {
   bool strike(UnitId striker, UnitId victim, Event::Kind kind);
   void heal(UnitId healer, UnitId patient);
   void remove(UnitId id);
+  void put_on_map(UnitId id);
+  void take_off_map(UnitId id);
   void count_living(UnitId id, int change);
   void judge();
   void judge_keep();
@@ -136,6 +139,7 @@ class Game {
   std::array<int, 2> living_{};  // by Side
   int doomed_ = 0;               // the living enemies that must die
   SparseArray occupants_;        // by Tile
+  UnitIndex players_;            // the living
   std::vector<UnitId> acted_;
   std::vector<Event>* events_ = nullptr;
   Journal* journal_ = nullptr;

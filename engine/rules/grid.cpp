@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "support/error.hpp"
+#include "support/team.hpp"
 #include "support/text.hpp"
 
 namespace seize {
@@ -20,6 +21,18 @@ using Rows = Grid::Rows;
 const Rows& rows_at(const Grid& map, Point p) { return map.blocks()[map.block_of(p)].rows; }
 
 bool is_all_wall(const Rows& rows) { return rows == Rows{}; }
+
+// Visits the part of an area in each block: its first corner, its last row, and its columns.
+template <class Visit>
+void for_each_piece(Rect area, Visit visit) {
+  for (int top = area.first.y; top <= area.last.y; top = (top | last_row) + 1) {
+    for (int left = area.first.x; left <= area.last.x; left = (left | last_row) + 1) {
+      const int count = std::min(left | last_row, area.last.x) - left + 1;
+      visit(Point{left, top}, std::min(top | last_row, area.last.y),
+            ~0U >> (block_side - count) << (left & last_row));
+    }
+  }
+}
 
 // For each tile of a block, whether its neighbour on each side is floor.
 struct Surroundings {
@@ -75,24 +88,12 @@ class RunFinder {
   ChargedVector<Run> runs_;
 };
 
-// The kept blocks, sorted by `key` of their origins.
-template <class Key>
-std::vector<const Grid::Block*> sorted_blocks(const Grid& map, Key key) {
-  std::vector<std::pair<std::uint64_t, const Grid::Block*>> keyed;
-  keyed.reserve(map.blocks().size());
-  for (const Grid::Block& block : map.blocks().subspan(1)) {
-    keyed.emplace_back(key(block.origin), &block);
-  }
-  std::ranges::sort(keyed);
-  std::vector<const Grid::Block*> order;
-  order.reserve(keyed.size());
-  for (const auto& [place, block] : keyed) order.push_back(block);
-  return order;
-}
+using Blocks = std::span<const Grid::Block* const>;
 
-// The longest runs to the right of the tiles that `mark(block)` gives, in reading order.
+// The longest runs to the right of the tiles that `mark(block)` gives, in reading order. The blocks
+// are a row of blocks, from the left.
 template <class Mark>
-void add_runs_across(const Grid& map, int least, const Budget& budget, Mark mark,
+void add_runs_across(Blocks blocks, int least, const Budget& budget, Mark mark,
                      std::vector<Rect>& found) {
   RunFinder finder(least, budget);
   Poll poll(budget);
@@ -109,8 +110,7 @@ void add_runs_across(const Grid& map, int least, const Budget& budget, Mark mark
     before = rows;
     next = origin + Point{block_side, 0};
   };
-  for (const auto* block :
-       sorted_blocks(map, [](Point p) { return std::uint64_t(p.y) << 32 | p.x; })) {
+  for (const auto* block : blocks) {
     poll.step(block_side);
     if (block->origin != next) play(next, {});
     play(block->origin, mark(*block));
@@ -121,7 +121,7 @@ void add_runs_across(const Grid& map, int least, const Budget& budget, Mark mark
 
 // Likewise downwards, column by column.
 template <class Mark>
-void add_runs_down(const Grid& map, int least, const Budget& budget, Mark mark,
+void add_runs_down(Blocks blocks, int least, const Budget& budget, Mark mark,
                    std::vector<Rect>& found) {
   RunFinder finder(least, budget);
   Poll poll(budget);
@@ -137,14 +137,42 @@ void add_runs_down(const Grid& map, int least, const Budget& budget, Mark mark,
     }
     next = origin + Point{0, block_side};
   };
-  for (const auto* block :
-       sorted_blocks(map, [](Point p) { return std::uint64_t(p.x) << 32 | p.y; })) {
+  for (const auto* block : blocks) {
     poll.step(block_side);
     if (block->origin != next) play(next, {});
     play(block->origin, mark(*block));
   }
   play(next, {});
   for (const auto [x, top, bottom] : finder.sorted()) found.push_back({{x, top}, {x, bottom}});
+}
+
+// Adds the runs of the whole map, with its rows or columns of blocks shared among threads.
+template <class Mark>
+void add_runs(const Grid& map, bool run_down, int least, const Budget& budget, Mark mark,
+              std::vector<Rect>& found) {
+  constexpr std::size_t blocks_worth_sharing = 4096;
+  const auto coordinates = [&](const Grid::Block& block) {
+    const auto [x, y] = block.origin;
+    return run_down ? std::pair(x / block_side, y) : std::pair(y / block_side, x);
+  };
+  std::vector<std::vector<const Grid::Block*>> bands(
+      (run_down ? map.width() : map.height()) / block_side + 1);
+  for (const Grid::Block& block : map.blocks().subspan(1)) {
+    bands[coordinates(block).first].push_back(&block);
+  }
+  std::erase_if(bands, [](const auto& band) { return band.empty(); });
+
+  std::vector<std::vector<Rect>> runs(bands.size());
+  const std::size_t grain = 1 + bands.size() * blocks_worth_sharing / map.blocks().size();
+  Team(budget.threads()).share(bands.size(), grain, [&](std::size_t first, std::size_t end) {
+    for (std::size_t band = first; band < end; ++band) {
+      std::ranges::sort(bands[band], {},
+                        [&](const Grid::Block* one) { return coordinates(*one).second; });
+      run_down ? add_runs_down(bands[band], least, budget, mark, runs[band])
+               : add_runs_across(bands[band], least, budget, mark, runs[band]);
+    }
+  });
+  for (const std::vector<Rect>& some : runs) found.insert(found.end(), some.begin(), some.end());
 }
 
 // A function that marks a block's floor where `rule(left, right, up, down)` holds.
@@ -183,6 +211,17 @@ std::int64_t Grid::floor_count() const {
   return count;
 }
 
+std::int64_t Grid::floor_count(Rect area) const {
+  std::int64_t count = 0;
+  area = {{std::max(area.first.x, 0), std::max(area.first.y, 0)},
+          {std::min(area.last.x, width_ - 1), std::min(area.last.y, height_ - 1)}};
+  for_each_piece(area, [&](Point corner, int bottom, std::uint32_t mask) {
+    const Rows& rows = rows_at(*this, corner);
+    for (int y = corner.y; y <= bottom; ++y) count += std::popcount(rows[y & last_row] & mask);
+  });
+  return count;
+}
+
 std::uint64_t Grid::memory_bytes() const {
   constexpr std::uint64_t bytes_per_entry = 32;
   const std::uint64_t entries = columns_ * (height_ / block_side + 1);
@@ -204,18 +243,13 @@ Grid::Rows& Grid::rows_to_write(Point p) {
 
 void Grid::fill(Rect area, bool floor) {
   assert(contains(area.first) && contains(area.last));
-  for (int top = area.first.y; top <= area.last.y; top = (top | last_row) + 1) {
-    const int bottom = std::min(top | last_row, area.last.y);
-    for (int left = area.first.x; left <= area.last.x; left = (left | last_row) + 1) {
-      const int count = std::min(left | last_row, area.last.x) - left + 1;
-      const std::uint32_t mask = ~0U >> (block_side - count) << (left & last_row);
-      if (!floor && block_of({left, top}) == 0) continue;
-      Rows& rows = rows_to_write({left, top});
-      for (int y = top & last_row; y <= (bottom & last_row); ++y) {
-        rows[y] = floor ? rows[y] | mask : rows[y] & ~mask;
-      }
+  for_each_piece(area, [&](Point corner, int bottom, std::uint32_t mask) {
+    if (!floor && block_of(corner) == 0) return;
+    Rows& rows = rows_to_write(corner);
+    for (int y = corner.y & last_row; y <= (bottom & last_row); ++y) {
+      rows[y] = floor ? rows[y] | mask : rows[y] & ~mask;
     }
-  }
+  });
 }
 
 std::vector<Rect> Grid::rectangles(const Budget& budget) const {
@@ -223,7 +257,7 @@ std::vector<Rect> Grid::rectangles(const Budget& budget) const {
   const auto has_sides = [](auto left, auto right, auto, auto) { return left | right; };
   const auto has_none = [](auto left, auto right, auto, auto) { return ~(left | right); };
   std::vector<Rect> runs;
-  add_runs_across(*this, 1, budget, marking(*this, nothing, has_sides), runs);
+  add_runs(*this, false, 1, budget, marking(*this, nothing, has_sides), runs);
   // Equal runs in successive rows make one rectangle.
   std::ranges::stable_sort(runs, {}, [](Rect run) { return std::pair(run.first.x, run.last.x); });
   std::vector<Rect> found;
@@ -235,7 +269,7 @@ std::vector<Rect> Grid::rectangles(const Budget& budget) const {
       found.push_back(run);
     }
   }
-  add_runs_down(*this, 1, budget, marking(*this, nothing, has_none), found);
+  add_runs(*this, true, 1, budget, marking(*this, nothing, has_none), found);
   std::ranges::sort(found, {}, [](Rect area) { return std::pair(area.first.y, area.first.x); });
   return found;
 }
@@ -248,8 +282,8 @@ std::vector<Rect> Grid::lanes(int least_length, const Grid& except, const Budget
     return up & below & ~(left | right);
   };
   std::vector<Rect> found;
-  add_runs_across(*this, least_length, budget, marking(*this, except, across), found);
-  add_runs_down(*this, least_length, budget, marking(*this, except, down), found);
+  add_runs(*this, false, least_length, budget, marking(*this, except, across), found);
+  add_runs(*this, true, least_length, budget, marking(*this, except, down), found);
   return found;
 }
 

@@ -67,6 +67,8 @@ class Grid {
     return (blocks_[block_of(p)].rows[p.y & (block_side - 1)] >> (p.x & (block_side - 1)) & 1) != 0;
   }
   [[nodiscard]] std::int64_t floor_count() const;
+  // The area may reach outside.
+  [[nodiscard]] std::int64_t floor_count(Rect area) const;
   // Visits the floor of row `y` from `left` to `right`, any of which may lie outside.
   template <class Visit>
   void for_each_floor(int y, int left, int right, Visit visit) const {

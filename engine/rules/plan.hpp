@@ -37,6 +37,9 @@ class PlanSink {
   // Comes before each round's actions, those of the first round too.
   virtual void begin_round() = 0;
   virtual void add(const Action& action) = 0;
+  // A unit is to walk straight to `to`, at full speed from this round on, and do nothing else until
+  // it is there. If true, the sink takes those moves as sent.
+  [[nodiscard]] virtual bool march(UnitId /*unit*/, Point /*to*/) { return false; }
   // Between rounds. If true, the block's content follows, and then leave(). If false, the sink
   // takes it as sent.
   [[nodiscard]] virtual bool enter(const Block& /*block*/) { return true; }

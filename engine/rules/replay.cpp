@@ -21,6 +21,7 @@ std::string_view to_string(ReplayResult::Verdict verdict) {
 Replay::Replay(const Stage& stage, const Board& board)
     : board_(board),
       game_(stage, board),
+      arrivals_(board.budget()),
       last_passable_(BlockMemo::is_sound_for(stage) ? stage.rounds.value_or(max_plan_length) : 0) {}
 
 Replay::~Replay() = default;
@@ -39,6 +40,7 @@ void Replay::end_round() {
 bool Replay::enter(const Block& block) {
   end_round();
   if (done()) return false;
+  if (seclusion_) throw std::logic_error("a plan has both marches and blocks");
   if (!memo_) memo_ = std::make_unique<BlockMemo>(game_, board_);
   if (round_ + block.rounds <= last_passable_ && memo_->pass_over(block)) {
     round_ += block.rounds;
@@ -71,6 +73,7 @@ void Replay::begin_round() {
 void Replay::add(const Action& action) {
   if (done()) return;
   if (!in_round_) throw std::logic_error("a plan has an action before its first round");
+  if (is_marching(action.unit)) throw std::logic_error("a plan has an action during a march");
   if (const auto rule = game_.why_illegal(action)) {
     const std::string& name = game_.stage().units[action.unit].name;
     ended_ = {ReplayResult::Verdict::illegal, round_,
@@ -80,6 +83,27 @@ void Replay::add(const Action& action) {
   if (memo_) memo_->note(action);
   game_.play(action);
   if (copy_ != nullptr) copy_->add(action);
+}
+
+bool Replay::is_marching(UnitId unit) const { return seclusion_ && arrivals_[unit] >= round_; }
+
+bool Replay::march(UnitId unit, Point to) {
+  if (done() || !in_round_ || copy_ != nullptr || memo_) return false;
+  const Stage& stage = game_.stage();
+  if (!seclusion_) {
+    arrivals_.resize(stage.units.size());
+    seclusion_.emplace(stage, board_);
+  }
+  UnitState state = game_.position()[unit];
+  const int mov = stage.units[unit].mov;
+  if (!state.alive() || state.acted || is_marching(unit) || mov == 0 ||
+      !seclusion_->hides(unit, state.at, to)) {
+    return false;
+  }
+  arrivals_[unit] = round_ + (distance(state.at, to) - 1) / mov;
+  state.at = to;
+  game_.amend({{{unit, state}}});
+  return true;
 }
 
 ReplayResult Replay::finish() {

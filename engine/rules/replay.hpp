@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/rules/game.hpp"
+#include "engine/rules/seclusion.hpp"
 #include "support/output_file.hpp"
 
 namespace seize {
@@ -35,6 +36,8 @@ class Replay final : public PlanSink {
 
   void begin_round() override;
   void add(const Action& action) override;
+  // It takes at once a march that nobody can notice (seclusion.hpp).
+  [[nodiscard]] bool march(UnitId unit, Point to) override;
   // It passes over a block that it has played in the same circumstances (block_memo.hpp).
   [[nodiscard]] bool enter(const Block& block) override;
   void leave() override;
@@ -59,10 +62,13 @@ class Replay final : public PlanSink {
 
  private:
   void end_round();
+  [[nodiscard]] bool is_marching(UnitId unit) const;
 
   const Board& board_;
   Game game_;
-  std::unique_ptr<BlockMemo> memo_;  // from the first block on
+  std::unique_ptr<BlockMemo> memo_;     // from the first block on
+  std::optional<Seclusion> seclusion_;  // these two from the first march on
+  ChargedVector<Rounds> arrivals_;      // by unit, the last round of its latest march
   Rounds last_passable_;
   PlanSink* copy_ = nullptr;
   Activity* activity_ = nullptr;

@@ -1,3 +1,4 @@
+#include <absl/container/flat_hash_map.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -243,6 +244,15 @@ Grid read_rectangles(LineReader& input, std::string_view size, const Budget& bud
   throw InputError(input.name(), first_line, "this map has no 'end' line");
 }
 
+std::string_view read_name(const LineReader& input, std::string_view& rest) {
+  const std::string_view name = take_word(rest);
+  if (name.empty()) input.fail("the unit's name is missing");
+  if (name.size() > max_name_bytes) {
+    input.fail("the name is past the limit of " + counted(max_name_bytes, "byte"));
+  }
+  return name;
+}
+
 class StageReader {
  public:
   StageReader(LineReader& input, const Budget& budget) : input_(input), charge_(budget) {}
@@ -315,14 +325,32 @@ class StageReader {
       input_.fail(fmt::format("a stage of version {} is past the limit of {}", version_,
                               counted(most, "unit")));
     }
-    Unit unit = read_unit(input_, side, rest);
+    Unit unit = read_like_earlier_unit(side, rest);
     // The list as it doubles, the name, and the check that names differ.
-    charge_.set(held_bytes_ += 2 * sizeof(Unit) + unit.name.size() + 64);
+    charge_.cover(held_bytes_ += 2 * sizeof(Unit) + unit.name.size() + 64);
     stage_.units.push_back(std::move(unit));
     unit_lines_.push_back(input_.line_number());
   }
 
+  // A large stage has few kinds of unit, so the traits of each are read once.
+  Unit read_like_earlier_unit(Side side, std::string_view line) {
+    constexpr std::size_t most_kinds = 256;
+    std::string_view traits = line;
+    const std::string_view name = read_name(input_, traits);
+    const Point at = read_point(input_, traits);
+    auto& kinds = kinds_[static_cast<std::size_t>(side)];
+    const auto kind = kinds.find(absl::string_view(traits.data(), traits.size()));
+    Unit unit = kind != kinds.end() ? kind->second : read_unit(input_, side, line);
+    if (kind == kinds.end() && kinds.size() < most_kinds && traits.size() < max_name_bytes) {
+      kinds.emplace(std::string(traits), unit);
+    }
+    unit.name = name;
+    unit.at = at;
+    return unit;
+  }
+
   LineReader& input_;
+  std::array<absl::flat_hash_map<std::string, Unit>, 2> kinds_;  // by side and traits
   Charge charge_;
   std::uint64_t held_bytes_ = 0;
   int version_ = 1;
@@ -336,11 +364,7 @@ class StageReader {
 Grid read_map(LineReader& input) { return MapReader(input).read(); }
 
 Unit read_unit(const LineReader& input, Side side, std::string_view rest) {
-  const std::string_view name = take_word(rest);
-  if (name.empty()) input.fail("the unit's name is missing");
-  if (name.size() > max_name_bytes) {
-    input.fail("the name is past the limit of " + counted(max_name_bytes, "byte"));
-  }
+  const std::string_view name = read_name(input, rest);
   Unit unit{.name = std::string(name), .side = side, .at = read_point(input, rest)};
   TraitReader(input, unit).read(rest);
   return unit;

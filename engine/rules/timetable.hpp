@@ -34,8 +34,9 @@ class Timetable {
     for (Rounds index = 0; index < rounds() && !sink.done(); ++index) {
       sink.begin_round();
       for (const Action& action : plan_.round(index)) sink.add(action);
-      for (; next != walks_.end() && next->first == index; ++next)
-        under_way.push_back(next->second);
+      for (; next != walks_.end() && next->first == index; ++next) {
+        if (!sink.march(next->second.unit, next->second.to)) under_way.push_back(next->second);
+      }
       for (auto& [unit, from, to, stride] : under_way) {
         from = from + Point{std::clamp(to.x - from.x, -stride, stride),
                             std::clamp(to.y - from.y, -stride, stride)};

@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "search/macro_step_cache.hpp"
-#include "search/team.hpp"
+#include "support/team.hpp"
 
 namespace seize::search::learning {
 namespace {

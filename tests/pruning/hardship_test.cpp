@@ -8,7 +8,7 @@
 #include "engine/solve.hpp"
 #include "search/best_first.hpp"
 #include "search/checkpoints.hpp"
-#include "search/team.hpp"
+#include "support/team.hpp"
 #include "tests/fixtures/files.hpp"
 
 namespace seize::testing {
@@ -81,7 +81,7 @@ BOOST_AUTO_TEST_CASE(best_first_search_on_many_threads_never_claims_too_much) {
                                      budget);
     search::BestFirst search(space, space.heuristics(), limit, budget);
     std::atomic<bool> has_shortest = false;
-    search::Team(budget.threads()).run([&](unsigned /*thread*/) {
+    Team(budget.threads()).run([&](unsigned /*thread*/) {
       while (!search.is_over()) {
         const search::Trail win = search.step().win;
         if (!win.empty() && win.back().round + 1 == fewest) has_shortest = true;

@@ -49,8 +49,9 @@ class Planner {
       perform(std::move(scripts));
     }
     if (plan_.rounds() > 0) settle();
-    if (playing() && snapshot_.runner() != no_unit) run_for_the_goal();
-    if (game_.outcome() != Outcome::win) return {.too_hard = too_hard(), .tries = tries_};
+    const bool wins = playing() && snapshot_.runner() != no_unit ? run_for_the_goal()
+                                                                 : game_.outcome() == Outcome::win;
+    if (!wins) return {.too_hard = too_hard(), .tries = tries_};
     return {.plan = std::move(plan_), .tries = tries_};
   }
 
@@ -207,6 +208,10 @@ class Planner {
     }
     const Point from = game_.position()[action.unit].at;
     game_.play(action);
+    return schedule(action, from);
+  }
+
+  Rounds schedule(const Action& action, Point from) {
     plan_charge_.cover(4 * sizeof(Action) * ++actions_ + 2 * sizeof(std::size_t) * plan_.rounds());
     return plan_.add(action, from, snapshot_.unit(action.unit).mov);
   }
@@ -257,7 +262,8 @@ class Planner {
     }
   }
 
-  void run_for_the_goal() {
+  // Her search is under the real rules, so its win need not be played again.
+  bool run_for_the_goal() {
     const std::vector<int> steps = snapshot_.steps_to_goal();
     const Subsearch subsearch{
         .unit = snapshot_.runner(),
@@ -277,7 +283,12 @@ class Planner {
     const Position start = game_.position();
     Script script = run_subsearch(subsearch, game_, start, meter_);
     tries_ += script.tries;
-    if (!script.actions.empty()) perform({std::move(script)});
+    if (script.shortfall > 0) return false;
+    for (const Action& action : script.actions) {
+      plan_.begin_round();
+      schedule(action, action.to);
+    }
+    return true;
   }
 
   const Snapshot& snapshot_;

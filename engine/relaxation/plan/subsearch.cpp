@@ -56,6 +56,7 @@ class GreedySearch {
       script.actions.push_back(visits_[index].action);
     }
     std::ranges::reverse(script.actions);
+    script.shortfall = visits_[best_].shortfall;
     script.changes = *visits_[best_].changes;
     return script;
   }

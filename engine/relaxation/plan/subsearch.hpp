@@ -30,7 +30,8 @@ struct Subsearch {
 
 struct Script {
   std::vector<Action> actions;  // one a round, to the least shortfall found
-  Changes changes;              // what they lead to
+  int shortfall = 0;
+  Changes changes;  // what they lead to
   std::uint64_t tries = 0;
 };
 

@@ -44,21 +44,23 @@ Buckets<Strays> index_strays(const Snapshot& snapshot, std::span<const Summary> 
           }};
 }
 
-std::vector<bool> find_near_strays(const Snapshot& snapshot, const Buckets<Strays>& strays,
-                                   Walker& walker) {
+std::vector<std::atomic<bool>> find_near_strays(const Snapshot& snapshot,
+                                                const Buckets<Strays>& strays, Meter& meter) {
   constexpr int longest_range_worth_tracing = 8;
+  constexpr std::size_t tiles_worth_sharing = 1 << 14;
   const bool everywhere = snapshot.longest_range() > longest_range_worth_tracing;
-  std::vector<bool> near(snapshot.tile_count(), everywhere);
-  bool has_strays = false;
-  for (std::size_t room = 0; room < snapshot.room_count(); ++room)
-    has_strays |= !strays[room].empty();
-  Poll poll(snapshot.budget());
-  for (Tile tile = 0; has_strays && !everywhere && tile < std::ssize(near); ++tile) {
-    poll.step();
-    if (strays[snapshot.room(tile)].empty()) continue;
-    walker.for_each_in_range(tile, {1, snapshot.longest_range()},
-                             [&](Tile other) { near[other] = true; });
-  }
+  std::vector<std::atomic<bool>> near(snapshot.tile_count());
+  const auto mark = [&](Tile tile) { near[tile].store(true, std::memory_order_relaxed); };
+  meter.team().share(near.size(), tiles_worth_sharing, [&](std::size_t first, std::size_t end) {
+    Walker walker(snapshot.board(), meter);
+    for (Tile tile = static_cast<Tile>(first); tile < static_cast<Tile>(end); ++tile) {
+      if (everywhere) {
+        mark(tile);
+      } else if (!strays[snapshot.room(tile)].empty()) {
+        walker.for_each_in_range(tile, {1, snapshot.longest_range()}, mark);
+      }
+    }
+  });
   return near;
 }
 
@@ -71,7 +73,7 @@ Interference::Interference(const Snapshot& snapshot, std::span<const Summary> su
       standers_(index_marks(snapshot, summaries, &Summary::stands, snapshot.tile_count(),
                             walker.meter())),
       strays_(index_strays(snapshot, summaries, walker.meter())),
-      near_strays_(find_near_strays(snapshot, strays_, walker)) {}
+      near_strays_(find_near_strays(snapshot, strays_, walker.meter())) {}
 
 std::span<const Actor> Environment::actors_of(Fact fact) const {
   return fact.kind == Fact::Kind::contested ? interference_.touchers(fact.subject)

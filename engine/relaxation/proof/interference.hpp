@@ -10,6 +10,7 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include <atomic>
 #include <cstdint>
 #include <span>
 #include <utility>
@@ -66,7 +67,7 @@ class Interference {
   Buckets<Actor> touchers_;
   Buckets<Actor> standers_;
   Buckets<Strays> strays_;
-  std::vector<bool> near_strays_;
+  std::vector<std::atomic<bool>> near_strays_;
 };
 
 // By UnitId, the option that a player unit takes.

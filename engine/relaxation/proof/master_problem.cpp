@@ -8,6 +8,7 @@
 namespace seize::relaxation {
 namespace {
 
+constexpr int truth = 1;  // a variable
 constexpr std::uint64_t bytes_per_landmark = 256;
 // A short list of culprits is only a courtesy, and a conflict costs more with each landmark.
 constexpr std::size_t work_for_a_core = 2'000'000;
@@ -27,21 +28,34 @@ MasterProblem::MasterProblem(const Snapshot& snapshot, std::span<const Summary> 
                              const Meter& meter)
     : snapshot_(snapshot),
       meter_(meter),
+      option_counts_(snapshot.unit_count()),
       first_variables_(snapshot.unit_count() + 1),
       charge_(meter.budget()),
       solver_(meter) {
-  first_variables_[0] = 1;
+  first_variables_[0] = truth + 1;
   for (std::size_t index = 0; index < summaries.size(); ++index) {
-    first_variables_[snapshot.players()[index] + 1] = summaries[index].option_count;
+    const int options = option_counts_[snapshot.players()[index]] = summaries[index].option_count;
+    first_variables_[snapshot.players()[index] + 1] = options > 2 ? options : options - 1;
   }
   std::partial_sum(first_variables_.begin(), first_variables_.end(), first_variables_.begin());
   give_one_option_each(solver_);
 }
 
+// One option needs no variable, and two need one.
+int MasterProblem::literal(Choice choice) const {
+  const int first = first_variables_[choice.unit];
+  const int options = option_counts_[choice.unit];
+  if (options > 2) return first + choice.option;
+  if (options == 2) return choice.option == 0 ? first : -first;
+  return truth;
+}
+
 void MasterProblem::give_one_option_each(SatSolver& solver) const {
+  solver.add(std::array{truth});
   for (const UnitId unit : snapshot_.players()) {
-    std::vector<int> options(option_count(unit));
-    std::iota(options.begin(), options.end(), variable({unit, 0}));
+    if (option_counts_[unit] <= 2) continue;
+    std::vector<int> options(option_counts_[unit]);
+    std::iota(options.begin(), options.end(), literal({unit, 0}));
     solver.add(options);
     for (const int option : options) {
       for (int other = options.front(); other < option; ++other) {
@@ -54,7 +68,7 @@ void MasterProblem::give_one_option_each(SatSolver& solver) const {
 std::vector<int> MasterProblem::clause_of(const Landmark& landmark) const {
   std::vector<int> clause(landmark.choices.size());
   std::ranges::transform(landmark.choices, clause.begin(),
-                         [&](Choice one) { return variable(one); });
+                         [&](Choice one) { return literal(one); });
   return clause;
 }
 
@@ -63,15 +77,15 @@ void MasterProblem::add(Landmark landmark) {
   std::vector<Choice>& choices = landmark.choices;
   std::ranges::sort(choices);
   choices.erase(std::unique(choices.begin(), choices.end()), choices.end());
-  if (!known_.insert(landmark.choices).second) return;
-  solver_.add(clause_of(landmark));
+  const auto [clause, is_new] = known_.insert(clause_of(landmark));
+  if (!is_new) return;
+  solver_.add(*clause);
   landmarks_.push_back(std::move(landmark));
 }
 
 void MasterProblem::forbid(const Selection& selection) {
   std::vector<int> clause;
-  for (const UnitId unit : snapshot_.players())
-    clause.push_back(-variable({unit, selection[unit]}));
+  for (const UnitId unit : snapshot_.players()) clause.push_back(-literal({unit, selection[unit]}));
   solver_.add(clause);
 }
 
@@ -80,7 +94,7 @@ std::optional<Selection> MasterProblem::solve() {
   if (!solver_.is_satisfiable()) return std::nullopt;
   Selection selection(snapshot_.unit_count());
   for (const UnitId unit : snapshot_.players()) {
-    while (!solver_.is_true(variable({unit, selection[unit]}))) ++selection[unit];
+    while (!solver_.is_true(literal({unit, selection[unit]}))) ++selection[unit];
   }
   return selection;
 }
@@ -103,12 +117,14 @@ std::vector<UnitId> MasterProblem::culprits() const {
     }
     core = solver.core(selectors, static_cast<int>(work_for_a_core / (100 + selectors.size())));
   });
-  std::set<UnitId> enemies;
+  std::vector<UnitId> enemies;
   for (const int selector : core) {
     const Landmark& landmark = landmarks_[selector - selectors.front()];
-    enemies.insert(landmark.enemies.begin(), landmark.enemies.end());
+    enemies.insert(enemies.end(), landmark.enemies.begin(), landmark.enemies.end());
   }
-  return {enemies.begin(), enemies.end()};
+  std::ranges::sort(enemies);
+  enemies.erase(std::unique(enemies.begin(), enemies.end()), enemies.end());
+  return enemies;
 }
 
 }  // namespace seize::relaxation

@@ -6,7 +6,6 @@
 #pragma once
 
 #include <optional>
-#include <set>
 #include <span>
 #include <vector>
 
@@ -44,21 +43,17 @@ class MasterProblem {
   [[nodiscard]] std::vector<UnitId> culprits() const;
 
  private:
-  [[nodiscard]] int variable(Choice choice) const {
-    return first_variables_[choice.unit] + choice.option;
-  }
-  [[nodiscard]] int option_count(UnitId unit) const {
-    return first_variables_[unit + 1] - first_variables_[unit];
-  }
+  [[nodiscard]] int literal(Choice choice) const;
   void give_one_option_each(SatSolver& solver) const;
   [[nodiscard]] std::vector<int> clause_of(const Landmark& landmark) const;
 
   const Snapshot& snapshot_;
   const Meter& meter_;
+  std::vector<int> option_counts_;    // by unit
   std::vector<int> first_variables_;  // by unit, and one past the last
 
   std::vector<Landmark> landmarks_;
-  std::set<std::vector<Choice>> known_;
+  absl::flat_hash_set<std::vector<int>> known_;  // their clauses
   Charge charge_;
   SatSolver solver_;
 };

@@ -1,11 +1,12 @@
-// The threads of a search. They start when first needed, so a small job starts none, and if the
+// The threads of a job. They start when first needed, so a small job starts none, and if the
 // system grants fewer, those do all the work.
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <memory>
 
-namespace seize::search {
+namespace seize {
 
 class Team {
  public:
@@ -18,6 +19,11 @@ class Team {
   // there are threads, so none may wait for another to begin. An exception passes to the caller.
   void run(const std::function<void(unsigned worker)>& work);
 
+  // Cuts the numbers below `count` into parts of about `grain`, and shares those out. One part
+  // alone is done by the caller.
+  void share(std::size_t count, std::size_t grain,
+             const std::function<void(std::size_t first, std::size_t end)>& work);
+
   // How long the calling thread has spent in `run`, of any team. The rest of its time is serial.
   [[nodiscard]] static double parallel_seconds();
 
@@ -28,4 +34,4 @@ class Team {
   std::unique_ptr<Pool> pool_;
 };
 
-}  // namespace seize::search
+}  // namespace seize

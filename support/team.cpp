@@ -1,5 +1,6 @@
-#include "search/team.hpp"
+#include "support/team.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <condition_variable>
 #include <exception>
@@ -11,7 +12,7 @@
 
 #include "support/budget.hpp"
 
-namespace seize::search {
+namespace seize {
 namespace {
 
 thread_local double seconds_in_teams = 0;
@@ -103,6 +104,17 @@ void Team::run(const std::function<void(unsigned)>& work) {
   seconds_in_teams += clock.seconds();
 }
 
+void Team::share(std::size_t count, std::size_t grain,
+                 const std::function<void(std::size_t, std::size_t)>& work) {
+  if (count <= grain) return work(0, count);
+  std::atomic<std::size_t> next = 0;
+  run([&](unsigned /*worker*/) {
+    for (std::size_t first = 0; (first = next.fetch_add(grain)) < count;) {
+      work(first, std::min(first + grain, count));
+    }
+  });
+}
+
 double Team::parallel_seconds() { return seconds_in_teams; }
 
-}  // namespace seize::search
+}  // namespace seize
