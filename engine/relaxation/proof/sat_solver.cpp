@@ -4,6 +4,12 @@
 
 namespace seize::relaxation {
 
+SatSolver::SatSolver(const Meter& meter) : Solver(meter.budget()), meter_(meter) {
+  // Both are slow on long chains of landmarks, which plain elimination undoes.
+  cadical().set("probe", 0);
+  cadical().set("elimsubst", 0);
+}
+
 std::vector<int> SatSolver::core(std::vector<int> assumptions, int most_conflicts) {
   counts_conflicts_ = false;  // They say nothing of how hard the stage is.
   for (const int literal : assumptions) cadical().assume(literal);

@@ -10,7 +10,7 @@ namespace seize::relaxation {
 
 class SatSolver final : public cdcl::Solver {
  public:
-  explicit SatSolver(const Meter& meter) : Solver(meter.budget()), meter_(meter) {}
+  explicit SatSolver(const Meter& meter);
 
   [[nodiscard]] bool is_satisfiable() { return decide_timed().value(); }
   // Of assumptions that cannot all hold, some that cannot; all if that takes too many conflicts.
