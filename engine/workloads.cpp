@@ -51,12 +51,15 @@ void iddfs_workload(const Stage& stage, Quota& quota, const Budget& budget) {
 }
 
 void best_first_workload(const Stage& stage, Quota& quota, const Budget& budget) {
-  constexpr Rounds limit = 100;
+  constexpr Rounds limit = 4;
   const packed::Rulebook rules(stage, budget);
   const pruning::PrunedSpace space(rules, {}, budget);
   search::BestFirst search(space, space.heuristics(), limit, budget);
+  Quota whole_search(std::numeric_limits<std::uint64_t>::max(),
+                     std::numeric_limits<double>::infinity());
   step_on_all_threads(
-      search, [&] { return search.step().weighed; }, quota, budget);
+      search, [&] { return search.step().weighed; }, whole_search, budget);
+  quota.add(1);
 }
 
 void beam_workload(const Stage& stage, Quota& quota, const Budget& budget) {

@@ -31,8 +31,10 @@ using Workload = void (*)(const Stage& stage, Quota& quota, const Budget& budget
 // A whole census of two rounds counts as one.
 void bfs_workload(const Stage& stage, Quota& quota, const Budget& budget);
 void iddfs_workload(const Stage& stage, Quota& quota, const Budget& budget);
-// These two count the keys that they weigh.
+// A whole proof that there is no win in four rounds counts as one. That takes the same keys in any
+// order, where a search that is cut short meets dearer or cheaper ones by chance.
 void best_first_workload(const Stage& stage, Quota& quota, const Budget& budget);
+// It counts the keys that it weighs.
 void beam_workload(const Stage& stage, Quota& quota, const Budget& budget);
 // A whole `solve`, with its replay, counts as one.
 void solve_workload(const Stage& stage, Quota& quota, const Budget& budget);

@@ -28,7 +28,7 @@ class FamilyFilter {
   Word unseen(const Word* stem, std::uint32_t family, Word members) {
     if (capacity_ == 0) return members;
     const Word ready = Word{family} << 32 | wave_ << 1 | 1;
-    const std::size_t home = scale(hash_key(stem, words_) + hash_word(family), capacity_);
+    const std::size_t home = home_of(stem, family);
     for (std::size_t index = home; index < home + window; ++index) {
       Word* const entry = entry_at(index);
       const std::atomic_ref header(entry[0]);
@@ -49,9 +49,19 @@ class FamilyFilter {
     return members;
   }
 
+  void prefetch(const Word* stem, std::uint32_t family) const {
+    if (capacity_ == 0) return;
+    __builtin_prefetch(entry_at(home_of(stem, family)));
+    __builtin_prefetch(entry_at(home_of(stem, family) + 2));
+  }
+
  private:
   static constexpr std::size_t window = 6;
 
+  // Neighbouring families are often asked about together.
+  [[nodiscard]] std::size_t home_of(const Word* stem, std::uint32_t family) const {
+    return scale(hash_key(stem, words_) + hash_word(family / 2), capacity_);
+  }
   [[nodiscard]] Word* entry_at(std::size_t index) const {
     return pages_.as<Word>() + index * (2 + words_);
   }

@@ -85,6 +85,10 @@ class ModelExpander final : public Expander {
 
   void expand(Records parents, Rounds /*rounds_left*/, Successors& out) override {
     for (std::size_t index = 0; index < parents.count; ++index) {
+      if constexpr (requires { model_.prefetch(parents[index], out); }) {
+        constexpr std::size_t lookahead = 4;
+        if (index + lookahead < parents.count) model_.prefetch(parents[index + lookahead], out);
+      }
       out.begin(parents[index]);
       model_.expand(parents[index], out);
     }

@@ -19,12 +19,13 @@ struct SearchKind {
   Workload workload;
   const char* family;
   int size;
+  std::uint64_t seed = reductions::default_seed;
 };
 
 constexpr std::array<SearchKind, 6> search_kinds{{
     {"bfs", bfs_workload, "skirmish", 6},
     {"iddfs", iddfs_workload, "skirmish", 5},
-    {"best-first", best_first_workload, "skirmish", 24},
+    {"best-first", best_first_workload, "skirmish", 7, 2},
     {"beam", beam_workload, "skirmish", 24},
     {"relaxation", solve_workload, "sat-random", 3000},
     {"learning", solve_workload, "qbf-random", 40},
@@ -55,7 +56,8 @@ Timing time_quota(const SearchKind& kind, const Stage& stage, unsigned threads, 
 void add_rows(const SearchKind& kind, unsigned most_threads, double seconds, Json& rows) {
   constexpr std::uint64_t any_work = std::numeric_limits<std::uint64_t>::max();
   constexpr double any_time = std::numeric_limits<double>::infinity();
-  const Stage stage = reductions::generate(reductions::find_family(kind.family), kind.size).stage;
+  const Stage stage =
+      reductions::generate(reductions::find_family(kind.family), kind.size, kind.seed).stage;
   const std::uint64_t work = time_quota(kind, stage, 1, any_work, seconds).work;
   const Timing one = time_quota(kind, stage, 1, work, any_time);
   for (unsigned threads = 1;; threads = std::min(2 * threads, most_threads)) {

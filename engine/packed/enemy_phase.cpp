@@ -16,7 +16,7 @@ EnemyPhase::EnemyPhase(const Rulebook& rules)
 
 Outcome EnemyPhase::play(Word* key) {
   rules_->layout.closed().clear(key);
-  for (const UnitId id : rules_->relevant.movers) put_on(key, id);
+  put_on(key, rules_->relevant.movers);
   Outcome outcome = Outcome::open;
   const Relevance& relevant = rules_->relevant;
   const std::span<const UnitId> turns =
@@ -49,24 +49,41 @@ std::span<const UnitId> EnemyPhase::call_up_locals(const Word* key) {
   }
   std::ranges::sort(locals_);
   locals_.erase(std::unique(locals_.begin(), locals_.end()), locals_.end());
-  for (const UnitId id : locals_) put_on(key, id);
+  put_on(key, locals_);
   turns_.resize(relevant.regulars.size() + locals_.size());
   std::ranges::merge(relevant.regulars, locals_, turns_.begin());
   return turns_;
 }
 
+inline Spot EnemyPhase::approach(const Piece& enemy, Spot at, Spot target) {
+  const int gap = rules_->layout.terrain().distance(at, target);
+  if (gap > enemy.steps + enemy.range.max) return no_spot;
+  if (enemy.range.contains(gap)) return at;
+  return enemy.steps == 0 ? no_spot : routes_.approach(enemy, at, target, occupancy_);
+}
+
+inline Spot EnemyPhase::take(const Approach& first, const Piece& enemy, Spot at, Spot target) {
+  if (first.end == Approach::none) return no_spot;
+  if (first.end != at && !occupancy_.is_free(first.end)) {
+    return routes_.approach(enemy, at, target, occupancy_);
+  }
+  bool is_blocked = false;
+#pragma GCC unroll 7
+  for (const Spot spot : first.way) is_blocked |= occupancy_.holds_player(spot);
+  return is_blocked ? occupancy_.first_in_range(at, enemy.steps, target, enemy.range) : first.end;
+}
+
 [[gnu::always_inline]] inline Outcome EnemyPhase::take_turn(Word* key, UnitId id) {
   const Piece& enemy = pieces_[id];
   const Spot at = spots_[id];
-  poll_.step(enemy.targets.size() + enemy.quarry.size() + enemy.steps);
+  const Approach* const approaches = rules_->approaches.from(id, at);
+  if (approaches == nullptr) poll_.step(enemy.targets.size() + enemy.quarry.size() + enemy.steps);
   if (enemy.armed(key)) {
     for (const UnitId target : enemy.targets) {
-      if (spots_[target] == no_spot) continue;
-      const int gap = rules_->layout.terrain().distance(at, spots_[target]);
-      if (gap > enemy.steps + enemy.range.max) continue;
-      if (enemy.range.contains(gap)) return attack(key, id, at, target);
-      if (enemy.steps == 0) continue;
-      const Spot from = routes_.approach(enemy, at, spots_[target], occupancy_);
+      const Spot there = spots_[target];
+      if (there == no_spot) continue;
+      const Spot from = approaches != nullptr ? take(approaches[there], enemy, at, there)
+                                              : approach(enemy, at, there);
       if (from != no_spot) return attack(key, id, from, target);
     }
   }
@@ -108,10 +125,12 @@ inline Outcome EnemyPhase::attack(Word* key, UnitId id, Spot from, UnitId target
   return outcome;
 }
 
-inline void EnemyPhase::put_on(const Word* key, UnitId id) {
-  const Piece& piece = pieces_[id];
-  const Spot spot = spots_[id] = piece.spot(key) | (piece.alive(key) ? 0 : no_spot);
-  occupancy_.put(spot, piece.is_player);
+inline void EnemyPhase::put_on(const Word* key, std::span<const UnitId> units) {
+  for (const UnitId id : units) {
+    const Piece& piece = pieces_[id];
+    spots_[id] = piece.spot(key) | (piece.alive(key) ? 0 : no_spot);
+    occupancy_.put(spots_[id], piece.is_player);
+  }
 }
 
 inline void EnemyPhase::take_off(UnitId id) { occupancy_.take(std::exchange(spots_[id], no_spot)); }

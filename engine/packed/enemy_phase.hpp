@@ -18,8 +18,11 @@ class EnemyPhase {
   [[nodiscard]] std::span<const UnitId> call_up_locals(const Word* key);
   Outcome take_kept_turns(Word* key, std::span<const UnitId> turns);
   Outcome take_turn(Word* key, UnitId id);
+  // Both give the spot from which it attacks the target, or no_spot.
+  Spot approach(const Piece& enemy, Spot at, Spot target);
+  Spot take(const Approach& first, const Piece& enemy, Spot at, Spot target);
   Outcome attack(Word* key, UnitId id, Spot from, UnitId target);
-  void put_on(const Word* key, UnitId id);
+  void put_on(const Word* key, std::span<const UnitId> units);
   void take_off(UnitId id);
   void move(Word* key, UnitId id, Spot to);
 

@@ -39,6 +39,21 @@ void PlayerPhase::set_up(const Word* key) {
   if (ordering_ == Ordering::linked_units && offered_ > 1) link_waiting_units();
 }
 
+void PlayerPhase::prefetch(const Word* key, const hashing::FamilyFilter& filter) {
+  UnitId last = no_unit;
+  for (const UnitId id : rules_->relevant.party) {
+    const Piece& piece = layout().piece(id);
+    if (piece.alive(key) && !piece.acted.any(key) && std::exchange(last, id) != no_unit) return;
+  }
+  if (last == no_unit || last >= family_units) return;
+  const Piece& piece = layout().piece(last);
+  hashing::copy_key(scratch_.data(), key, scratch_.size());
+  layout().close(scratch_.data());
+  piece.place.clear(scratch_.data());
+  filter.prefetch(scratch_.data(), static_cast<std::uint32_t>(last) * family_chunks +
+                                       Patch::chunk_of(piece.spot(key)));
+}
+
 void PlayerPhase::find_ends(Standing actor, const Piece& piece) {
   ends_ = reach_.of(actor.spot, piece.steps, {blockers_.begin(), blockers_.end()});
   poll_.step(allies_.size() + enemies_.size());

@@ -46,6 +46,9 @@ class PlayerPhase {
     keeping.flush();
   }
 
+  // Fetches what the filter knows of the last actor's moves, which are most of all moves.
+  void prefetch(const Word* key, const hashing::FamilyFilter& filter);
+
  private:
   template <StepSink Out>
   void offer_steps(const Word* key, Out& out) {

@@ -4,6 +4,7 @@
 // again.
 #pragma once
 
+#include "engine/packed/approaches.hpp"
 #include "engine/packed/relevance.hpp"
 #include "engine/rules/combat.hpp"
 #include "engine/rules/condition.hpp"
@@ -16,6 +17,7 @@ class Rulebook {
 
   Layout layout;
   Relevance relevant;
+  Approaches approaches{layout};
   UnitId lord;
   Spot throne = no_spot;       // unless the Lord wins there
   const StateCondition* goal;  // the stage's; null if it has none

@@ -16,6 +16,11 @@ class StageModel {
   [[nodiscard]] search::Shape shape() const { return rules_->layout.shape(); }
   void start(Word* key) const;
   void expand(const Word* key, search::Successors& out);
+  // The key will soon be expanded.
+  void prefetch(const Word* key, const search::Successors& out) {
+    if (out.filter != nullptr && !rules_->layout.closed().any(key))
+      player_phase_.prefetch(key, *out.filter);
+  }
   void footprint(const Word* state, Word* mask) { footprints_.fill(state, mask); }
 
  private:
