@@ -135,22 +135,28 @@ std::vector<UnitId> Game::units_near(Point centre, int radius, Side side) const 
 // The first tile, in the order of paths, where the unit may end a move and `is_goal` holds.
 template <class IsGoal>
 std::optional<Point> Game::find_destination(UnitId id, IsGoal is_goal) const {
+  // On a vast map, a short list is sooner scanned than marked.
+  constexpr std::size_t most_scanned = 16;
+  std::size_t marked = 0;
+  const auto is_flooded = [&](Tile tile) {
+    if (flood_.size() <= most_scanned) return std::ranges::count(flood_, tile, &Step::tile) > 0;
+    for (; marked < flood_.size(); ++marked) flooded_.set(flood_[marked].tile, 1);
+    return flooded_[tile] != 0;
+  };
   std::optional<Point> found;
   flood_.assign(1, {board_->tile_at(position_[id].at), 0});
-  flooded_.set(flood_[0].tile, 1);
   for (std::size_t head = 0; head < flood_.size() && !found; ++head, poll_.step()) {
     const auto [tile, length] = flood_[head];
     const bool may_end = occupants_[tile] == no_unit || occupants_[tile] == id;
     if (may_end && is_goal(board_->point(tile))) found = board_->point(tile);
     if (length == unit(id).mov) continue;
     for (const Tile next : board_->neighbours(tile)) {
-      if (next == no_tile || flooded_[next] != 0) continue;
+      if (next == no_tile || is_flooded(next)) continue;
       if (occupants_[next] != no_unit && hostile(id, occupants_[next])) continue;
-      flooded_.set(next, 1);
       flood_.push_back({next, length + 1});
     }
   }
-  for (const Step& step : flood_) flooded_.set(step.tile, 0);
+  for (const Step& step : std::span(flood_).first(marked)) flooded_.set(step.tile, 0);
   return found;
 }
 
