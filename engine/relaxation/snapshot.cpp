@@ -58,6 +58,7 @@ Snapshot::Snapshot(const Stage& stage, const Board& board, const Position& posit
     Fighter& foe = units_[enemy];
     foe.rooted = foe.mov == 0 || board.room_size(room(foe.post)) == 1;
     foe.can_chase = !foe.rooted && manned[room(foe.post)];
+    if (foe.loose()) loose_enemies_.push_back(enemy);
     posted_[foe.post] = enemy;
   }
   find_threats(manned, meter);

@@ -104,6 +104,7 @@ class Snapshot {
   // The living, in file order.
   [[nodiscard]] std::span<const UnitId> players() const { return players_; }
   [[nodiscard]] std::span<const UnitId> enemies() const { return enemies_; }
+  [[nodiscard]] std::span<const UnitId> loose_enemies() const { return loose_enemies_; }
   [[nodiscard]] int longest_range() const { return longest_range_; }
   // Whether enemies prefer `a` to `b` as a target.
   [[nodiscard]] bool outranks(UnitId a, UnitId b) const {
@@ -145,6 +146,7 @@ class Snapshot {
   std::vector<Fighter> units_;
   std::vector<UnitId> players_;
   std::vector<UnitId> enemies_;
+  std::vector<UnitId> loose_enemies_;
   UnitId runner_ = no_unit;
   std::vector<Tile> goals_;
   int longest_range_ = 0;

@@ -348,7 +348,7 @@ void Game::move(UnitId id, Point to) {
   occupants_.set(board_->tile_at(from), no_unit);
   occupants_.set(board_->tile_at(to), id);
   position_[id].at = to;
-  if (unit(id).is_player()) players_.move(id, from, to);
+  if (unit(id).is_player()) players_.move(id, to);
   if (events_ != nullptr) events_->push_back({Event::Kind::move, id, no_unit, from, to});
   if (!agenda_) return;
   agenda_->disturb(from);
@@ -415,7 +415,7 @@ void Game::put_on_map(UnitId id) {
 
 void Game::take_off_map(UnitId id) {
   occupants_.set(board_->tile_at(position_[id].at), no_unit);
-  if (unit(id).is_player()) players_.remove(id, position_[id].at);
+  if (unit(id).is_player()) players_.remove(id);
   count_living(id, -1);
 }
 

@@ -1,7 +1,9 @@
-// Units by the square of the map that they stand in, so that those near a tile are soon found.
+// Units by the square of the map that they stand in, so that those near a tile are soon found. It
+// is a chained hash table, whose memory follows the units.
 #pragma once
 
 #include <algorithm>
+#include <bit>
 
 #include "engine/rules/stage.hpp"
 
@@ -12,22 +14,21 @@ class UnitIndex {
   UnitIndex(const Stage& stage, const Budget& budget)
       : columns_(stage.map.width() / square_side + 1),
         rows_(stage.map.height() / square_side + 1),
-        first_(std::uint64_t(columns_) * rows_, no_unit, budget),
-        next_(stage.units.size(), budget) {}
+        first_(std::bit_ceil(stage.units.size()), no_unit, budget),
+        entries_(stage.units.size(), budget) {}
 
   void add(UnitId id, Point at) {
-    next_[id] = first_[square_of(at)];
-    first_.set(square_of(at), id);
+    entries_[id] = {square_of(at), first_[chain_of(square_of(at))]};
+    first_[chain_of(square_of(at))] = id;
   }
-  void remove(UnitId id, Point at) {
-    UnitId before = first_[square_of(at)];
-    if (before == id) return first_.set(square_of(at), next_[id]);
-    while (next_[before] != id) before = next_[before];
-    next_[before] = next_[id];
+  void remove(UnitId id) {
+    UnitId* link = &first_[chain_of(entries_[id].square)];
+    while (*link != id) link = &entries_[*link].next;
+    *link = entries_[id].next;
   }
-  void move(UnitId id, Point from, Point to) {
-    if (square_of(from) == square_of(to)) return;
-    remove(id, from);
+  void move(UnitId id, Point to) {
+    if (entries_[id].square == square_of(to)) return;
+    remove(id);
     add(id, to);
   }
 
@@ -39,23 +40,35 @@ class UnitIndex {
     for (int row = std::max(centre.y - radius, 0) / square_side; row <= last_row; ++row) {
       for (int column = std::max(centre.x - radius, 0) / square_side; column <= last_column;
            ++column) {
-        const std::uint64_t square = std::uint64_t(row) * columns_ + column;
-        for (UnitId id = first_[square]; id != no_unit; id = next_[id]) visit(id);
+        const Square square = Square(row) * columns_ + column;
+        for (UnitId id = first_[chain_of(square)]; id != no_unit; id = entries_[id].next) {
+          if (entries_[id].square == square) visit(id);
+        }
       }
     }
   }
 
  private:
+  using Square = std::uint64_t;
   static constexpr int square_side = 16;
 
-  [[nodiscard]] std::uint64_t square_of(Point p) const {
-    return std::uint64_t(p.y / square_side) * columns_ + p.x / square_side;
+  struct Entry {
+    Square square = 0;
+    UnitId next = no_unit;
+  };
+
+  [[nodiscard]] Square square_of(Point p) const {
+    return Square(p.y / square_side) * columns_ + p.x / square_side;
+  }
+  // Neighbours in a row mostly share a cache line, and no width of map piles up a column.
+  [[nodiscard]] std::size_t chain_of(Square square) const {
+    return (square + (square / 16 * 0x9E3779B97F4A7C15 >> 32)) & (first_.size() - 1);
   }
 
   int columns_;
   int rows_;
-  SparseArray first_;           // by square
-  ChargedVector<UnitId> next_;  // by unit, in its square
+  ChargedVector<UnitId> first_;   // by chain
+  ChargedVector<Entry> entries_;  // by unit
 };
 
 }  // namespace seize

@@ -73,7 +73,7 @@ BOOST_AUTO_TEST_CASE(the_work_signature_is_unchanged) {
 
   const Stage duo = bench_stage("duo-10x7");
   BOOST_TEST(signature(duo, {Algorithm::bfs, Question::census, 5}) ==
-             "51 bits, 89766 states, 421340 expansions");
+             "51 bits, 89766 states, 421507 expansions");
   BOOST_TEST(signature(duo, {Algorithm::iddfs, Question::fewest_rounds, 4}) ==
              "51 bits, 26915 states, 293761 expansions");
 

@@ -28,9 +28,10 @@ Buckets<Strays> index_strays(const Snapshot& snapshot, std::span<const Summary> 
     for (const UnitId enemy : summary.stirs) stirred[enemy] = true;
   }
   std::map<std::tuple<int, int, int, int, int, bool>, Strays> kinds;
+  for (const UnitId enemy : snapshot.loose_enemies()) stirred[enemy] = true;
   for (const UnitId enemy : snapshot.enemies()) {
+    if (!stirred[enemy]) continue;
     const Fighter& stray = snapshot.unit(enemy);
-    if (!stirred[enemy] && !stray.loose()) continue;
     const auto [kind, fresh] =
         kinds.try_emplace({snapshot.room(stray.post), stray.atk, stray.mov, stray.range.min,
                            stray.range.max, stray.tireless()},
