@@ -8,8 +8,10 @@ namespace {
 
 // What a unit of work adds to each job's clock.
 constexpr std::array<std::uint64_t, 5> clock_rates{16, 32, 8, 64, 1};
-// The others settle most stages in less time than the model checker takes to set out.
+// The others settle most stages in less time than the model checker takes to set out. A
+// first plan is nearly always theirs, so for that it waits longer.
 constexpr std::uint64_t checker_delay = 1 << 21;
+constexpr std::uint64_t checker_delay_for_any_win = 1 << 25;
 // Expanding a key costs as much as weighing this many.
 constexpr std::uint64_t expansion_work = 4;
 constexpr Rounds most_annealed_rounds = 40;
@@ -39,9 +41,10 @@ AnytimeSearches::AnytimeSearches(const Space& space, const Heuristics& heuristic
       keep_(std::move(keep)),
       beam_budget_(budget, anytime_limits(budget, 16)),
       best_first_budget_(budget, anytime_limits(budget, 16)),
-      checker_budget_(budget, anytime_limits(budget, 4)),
+      checker_budget_(budget, anytime_limits(budget, 2)),
       members_(members) {
-  clocks_[model_checking] = checker_delay;
+  clocks_[model_checking] =
+      bracket.question == Question::any_win ? checker_delay_for_any_win : checker_delay;
 }
 
 void AnytimeSearches::work_while(const Condition& condition, bool waits) {
@@ -101,7 +104,7 @@ bool AnytimeSearches::is_on(Job job) const {
     case best_first:
       return members_.best_first;
     default:
-      return members_.model_checking && bracket_.limit < endless &&
+      return members_.model_checking && !bracket_.is_answered() && bracket_.limit < endless &&
              rounds_to_check() < too_many_rounds_;
   }
 }

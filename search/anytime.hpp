@@ -5,8 +5,8 @@
 // thread may run the model's local search for a shorter plan. From below comes A*. Once there is a
 // limit, the model checker works from both sides: it finds a win that meets the lower bound, or
 // raises that. Work is counted in keys weighed and not in time, so on one thread it repeats
-// exactly. The beams and A* each hold at most a sixteenth of the memory and the model checker a
-// quarter, and one that runs out retires.
+// exactly. The beams and A* each hold at most a sixteenth of the memory and the model checker
+// half, and one that runs out retires.
 //
 // Any number of threads may call any member at once, and then work on the same searches.
 #pragma once

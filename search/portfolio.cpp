@@ -68,9 +68,8 @@ void Portfolio::shorten() {
 
 void Portfolio::check_alone() {
   if (heuristics_.branching() < checking_branching) return;
-  work_alone(most_checking, [&](const Effort& effort, Members /*going_on*/) {
-    return effort.is_checking && !bracket_.is_answered();
-  });
+  work_alone(most_checking,
+             [&](const Effort& effort, Members /*going_on*/) { return effort.is_checking; });
 }
 
 // A small job starts no thread.

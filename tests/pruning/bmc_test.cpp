@@ -2,8 +2,10 @@
 #include <boost/test/unit_test.hpp>
 
 #include "engine/bmc/model_checker.hpp"
+#include "engine/pruning/pruned_space.hpp"
 #include "engine/rules/stage_file.hpp"
 #include "engine/solve.hpp"
+#include "search/anytime.hpp"
 #include "tests/fixtures/locations.hpp"
 #include "tests/fixtures/random_stage.hpp"
 
@@ -77,6 +79,22 @@ BOOST_AUTO_TEST_CASE(a_limit_of_memory_never_leaves_a_formula_that_refutes_a_win
     }
   }
   BOOST_TEST(failures > 3);
+}
+
+BOOST_AUTO_TEST_CASE(it_works_only_on_an_open_question_with_a_limit) {
+  const Stage stage = bench_trio();
+  const packed::Rulebook rules(stage);
+  const pruning::PrunedSpace space(rules, {}, no_limits());
+  const auto is_checking = [&](search::Bracket bracket) {
+    return search::AnytimeSearches(space, space.heuristics(), {}, bracket, {}, no_limits())
+        .effort()
+        .is_checking;
+  };
+  BOOST_TEST(is_checking({.limit = 7}));
+  BOOST_TEST(
+      is_checking({.question = search::Question::fewest_rounds, .limit = 7, .has_plan = true}));
+  BOOST_TEST(!is_checking({}));
+  BOOST_TEST(!is_checking({.limit = 7, .has_plan = true}));
 }
 
 BOOST_AUTO_TEST_CASE(it_declines_too_many_rounds) {
