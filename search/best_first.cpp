@@ -200,15 +200,17 @@ BestFirst::Step BestFirst::step() {
   return step;
 }
 
-// A small search goes a key at a time, and a larger one takes several to spare locks. All have the
-// cost that was declared busy.
+// A small search goes a key at a time, and a larger one takes several to spare locks, the more
+// so the more shards there are to post to. All have the cost that was declared busy.
 void BestFirst::take(Worker& worker, std::size_t number, Rounds cost) {
   Shard& shard = *shards_[number];
   worker.parents.clear();
   worker.parent_keys.clear();
   const std::lock_guard lock(shard.mutex);
   states_ += shard.read_mail();
-  const std::size_t most = std::clamp<std::size_t>(shard.keys.size() * shards_.size() >> 14, 1, 16);
+  const std::size_t shards = shards_.size();
+  const std::size_t most =
+      std::clamp<std::size_t>(shard.keys.size() * shards * shards >> 14, 1, 14 + 2 * shards);
   for (auto& open = shard.open;
        !open.empty() && open.top().cost == cost && worker.parents.size() < most; open.pop()) {
     const std::size_t key = open.top().number;

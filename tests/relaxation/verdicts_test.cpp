@@ -166,6 +166,16 @@ BOOST_AUTO_TEST_CASE(the_outside_sat_stages_are_decided, NEEDS_SHARED) {
   }
 }
 
+// Its own Clause lures it for nothing, and one that has no job left shoots it as it passes.
+BOOST_AUTO_TEST_CASE(a_literal_that_outranges_its_clause_is_hunted_down) {
+  Stage stage = ring_stage(3);
+  BOOST_TEST(verdict_of(stage) == "loss");
+  const auto literal = std::ranges::find(stage.units, "L1.1", &Unit::name);
+  BOOST_REQUIRE(literal != stage.units.end());
+  literal->range = {2, 3};
+  BOOST_TEST(verdict_of(stage) == "win");
+}
+
 BOOST_AUTO_TEST_CASE(the_outside_mutants_are_decided, NEEDS_SHARED) {
   int newly_decided = 0;
   for (const Row& row : read_tsv(shared_path("stages/mutants/expected.tsv"))) {
@@ -177,7 +187,7 @@ BOOST_AUTO_TEST_CASE(the_outside_mutants_are_decided, NEEDS_SHARED) {
       BOOST_TEST(verdict == row.at("verdict"), row.at("file") << " gives " << verdict);
     }
   }
-  BOOST_TEST(newly_decided >= 7);
+  BOOST_TEST(newly_decided == 8);
 }
 
 BOOST_AUTO_TEST_CASE(the_outside_corpus_is_never_contradicted, NEEDS_SHARED) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <queue>
+#include <ranges>
 #include <tuple>
 
 #include "engine/relaxation/plan/subsearch.hpp"
@@ -15,6 +16,10 @@ constexpr int max_waves = 4;
 constexpr int max_rounds_to_settle = 8;
 constexpr std::uint64_t least_tries = 2000;
 constexpr std::uint64_t tries_per_tile = 16;
+constexpr std::size_t most_hunted = 2;
+constexpr std::size_t most_hunters = 16;
+constexpr std::uint64_t tries_a_hunt = 30'000;
+constexpr std::uint64_t last_try_for_hunts = 500'000;  // of all rollouts together
 
 // The stage as a unit sees it when it plans alone: the game goes on without the Lord.
 Stage without_objective(Stage stage) {
@@ -48,6 +53,7 @@ class Planner {
       if (scripts.empty() && wave > 0) break;
       perform(std::move(scripts));
     }
+    if (snapshot_.runner() != no_unit) hunt_strays();
     if (plan_.rounds() > 0) settle();
     const bool wins = playing() && snapshot_.runner() != no_unit ? run_for_the_goal()
                                                                  : game_.outcome() == Outcome::win;
@@ -238,6 +244,52 @@ class Planner {
       }
       end_round();
     }
+  }
+
+  // An enemy that was woken and lives will come for the Lord, and may pass a unit that has nothing
+  // left to do. Hunts are not counted among the tries, which would cut short the other guesses.
+  void hunt_strays() {
+    const Point goal = game_.position()[snapshot_.runner()].at;
+    const int road = snapshot_.board().room_at(goal);
+    const auto room_of = [&](UnitId id) { return snapshot_.room(snapshot_.unit(id).post); };
+    std::vector<UnitId> strays;
+    std::ranges::copy_if(snapshot_.enemies(), std::back_inserter(strays), [&](UnitId id) {
+      return alive(id) && !game_.position()[id].patient && snapshot_.unit(id).can_chase &&
+             room_of(id) == road;
+    });
+    if (strays.empty() || strays.size() > most_hunted) return;
+    std::vector<UnitId> hunters;
+    std::ranges::copy_if(snapshot_.players(), std::back_inserter(hunters),
+                         [&](UnitId id) { return alive(id) && room_of(id) != road; });
+    std::ranges::stable_sort(hunters, {},
+                             [&](UnitId id) { return distance(game_.position()[id].at, goal); });
+    for (const UnitId stray : strays) {
+      for (const UnitId hunter : hunters | std::views::take(most_hunters)) {
+        if (!playing() || !alive(stray) || meter_.counters().plan_tries > last_try_for_hunts) break;
+        if (alive(hunter) && snapshot_.unit(hunter).can_hurt(snapshot_.unit(stray)))
+          hunt(hunter, stray);
+      }
+    }
+  }
+
+  // Everybody else waits, but is there to be seen.
+  void hunt(UnitId hunter, UnitId stray) {
+    const Subsearch subsearch{
+        .unit = hunter,
+        .shortfall =
+            [&](const Game& now) {
+              if (now.outcome() == Outcome::loss) return Subsearch::ruined;
+              return int{now.position()[stray].alive()};
+            },
+        .remoteness = [&](const Game&,
+                          const Action& action) { return int{action.target != stray}; },
+        .max_rounds = rounds_left(),
+        .max_tries = tries_a_hunt};
+    const Position start = game_.position();
+    Script script = run_subsearch(subsearch, game_, start, meter_);
+    if (script.shortfall > 0) return;
+    part_at_cuts(script.actions);
+    perform({std::move(script)});
   }
 
   // Lets the fights that were left running come to an end, which keeps the Lord's states small.

@@ -2,8 +2,9 @@
 //
 // Each unit plans alone how to kill its enemies, or failing that to draw them off, and the scripts
 // are played side by side. Those under threat go first; then the rest, and any whose script went
-// wrong, plan from the position that really arose. At last the Lord looks for her way to the
-// throne. A plan is given only if the game was won in this way.
+// wrong, plan from the position that really arose. A stray that they leave in her room is hunted by
+// a unit from another. At last the Lord looks for her way to the throne. A plan is given only if
+// the game was won in this way.
 //
 // The game is played on the board without quiet corridors. A unit that crosses one waits at its far
 // end for the rounds that the walk takes, and the plan has the walk in place of the wait.
