@@ -168,12 +168,14 @@ BOOST_AUTO_TEST_CASE(the_outside_sat_stages_are_decided, NEEDS_SHARED) {
 
 // Its own Clause lures it for nothing, and one that has no job left shoots it as it passes.
 BOOST_AUTO_TEST_CASE(a_literal_that_outranges_its_clause_is_hunted_down) {
-  Stage stage = ring_stage(3);
-  BOOST_TEST(verdict_of(stage) == "loss");
-  const auto literal = std::ranges::find(stage.units, "L1.1", &Unit::name);
-  BOOST_REQUIRE(literal != stage.units.end());
-  literal->range = {2, 3};
-  BOOST_TEST(verdict_of(stage) == "win");
+  BOOST_TEST(verdict_of(ring_stage(3)) == "loss");
+  for (const std::string name : {"L1.1", "L3.1"}) {  // the second's hunter crosses a long corridor
+    Stage stage = ring_stage(3);
+    const auto literal = std::ranges::find(stage.units, name, &Unit::name);
+    BOOST_REQUIRE(literal != stage.units.end());
+    literal->range = {2, 3};
+    BOOST_TEST(verdict_of(stage) == "win", name);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(the_outside_mutants_are_decided, NEEDS_SHARED) {

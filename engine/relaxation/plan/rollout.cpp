@@ -53,7 +53,7 @@ class Planner {
       if (scripts.empty() && wave > 0) break;
       perform(std::move(scripts));
     }
-    if (snapshot_.runner() != no_unit) hunt_strays();
+    if (playing() && snapshot_.runner() != no_unit) hunt_strays();
     if (plan_.rounds() > 0) settle();
     const bool wins = playing() && snapshot_.runner() != no_unit ? run_for_the_goal()
                                                                  : game_.outcome() == Outcome::win;
@@ -263,6 +263,8 @@ class Planner {
                          [&](UnitId id) { return alive(id) && room_of(id) != road; });
     std::ranges::stable_sort(hunters, {},
                              [&](UnitId id) { return distance(game_.position()[id].at, goal); });
+    if (hunters.empty()) return;
+    restore_corridors();
     for (const UnitId stray : strays) {
       for (const UnitId hunter : hunters | std::views::take(most_hunters)) {
         if (!playing() || !alive(stray) || meter_.counters().plan_tries > last_try_for_hunts) break;
@@ -270,6 +272,13 @@ class Planner {
           hunt(hunter, stray);
       }
     }
+  }
+
+  // A hunter must be in time, so from here on its walks take their real rounds.
+  void restore_corridors() {
+    Game game(snapshot_.stage(), whole_board_.emplace(snapshot_.stage().map, budget_));
+    game.set_position(game_.position());
+    game_ = std::move(game);
   }
 
   // Everybody else waits, but is there to be seen.
@@ -287,9 +296,7 @@ class Planner {
         .max_tries = tries_a_hunt};
     const Position start = game_.position();
     Script script = run_subsearch(subsearch, game_, start, meter_);
-    if (script.shortfall > 0) return;
-    part_at_cuts(script.actions);
-    perform({std::move(script)});
+    if (script.shortfall == 0) perform({std::move(script)});
   }
 
   // Lets the fights that were left running come to an end, which keeps the Lord's states small.
@@ -351,6 +358,7 @@ class Planner {
   Charge plan_charge_{budget_};
   std::uint64_t actions_ = 0;
   Stage lone_stage_;
+  std::optional<Board> whole_board_;
   Game game_;
   Poll poll_{budget_};
   FirstPaths paths_{snapshot_.board().tile_count(), budget_};
