@@ -8,8 +8,8 @@ namespace {
 
 // What a unit of work adds to each job's clock.
 constexpr std::array<std::uint64_t, 5> clock_rates{16, 32, 8, 64, 1};
-// The others settle most stages in less time than the model checker takes to set out. A
-// first plan is nearly always theirs, so for that it waits longer.
+// The others settle most stages in less time than the model checker takes to set out. A first
+// plan is nearly always theirs, so for that it waits longer.
 constexpr std::uint64_t checker_delay = 1 << 21;
 constexpr std::uint64_t checker_delay_for_any_win = 1 << 25;
 // Expanding a key costs as much as weighing this many.

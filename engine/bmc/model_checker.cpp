@@ -128,6 +128,7 @@ class SatPortfolio final : public search::ModelChecker {
     // The others have better things to do than to wait for the formula.
     if (is_unrolling_) return {};
     std::unique_lock lock(mutex_);
+    budget_.check();
     if (!unrolling_) return unroll();
     std::unique_ptr<PortfolioSolver> solver = solvers_.borrow();
     if (!solver && !has_room_for_a_solver()) return {};
@@ -151,7 +152,6 @@ class SatPortfolio final : public search::ModelChecker {
   // A formula that is left half changed must never be solved.
   template <class Change>
   void change_formula(Change change) try {
-    budget_.check();
     change();
   } catch (...) {
     cancel();
@@ -167,7 +167,6 @@ class SatPortfolio final : public search::ModelChecker {
 
   [[nodiscard]] bool has_room_for_a_solver() const {
     constexpr std::uint64_t bytes_a_literal = 256;  // once it is refined
-    budget_.check();
     const std::uint64_t bytes = bytes_a_literal * unrolling_->circuit().clauses().size();
     return solver_count_ == 0 ||
            (solver_count_ < most_solvers && solver_count_ * bytes < budget_.available_bytes());

@@ -9,16 +9,22 @@ bool Unrolling::suits(const Stage& stage, Rounds rounds) {
   constexpr int most_units = 64;
   constexpr int most_players = 16;
   constexpr std::int64_t most_tiles = 1024;
-  constexpr std::int64_t most_steps = 400'000;  // from any tile, by any unit, in any round
+  constexpr std::int64_t most_steps = 400'000;     // from any tile, by any unit, in any round
+  constexpr std::int64_t most_wounds = 4'000'000;  // each HP, by striker, order and round
   const std::int64_t tiles = std::int64_t{stage.map.width()} * stage.map.height();
+  const std::int64_t players = std::ranges::count_if(stage.units, &Unit::is_player);
   if (stage.goal || stage.keep || rounds > most_rounds || tiles > most_tiles ||
-      stage.unit_count() > most_units ||
-      std::ranges::count_if(stage.units, &Unit::is_player) > most_players) {
+      stage.unit_count() > most_units || players > most_players) {
     return false;
   }
   std::int64_t steps = 0;
-  for (const Unit& unit : stage.units) steps += 1 + std::min<std::int64_t>(unit.mov, tiles);
-  return steps * tiles * static_cast<std::int64_t>(rounds) <= most_steps;
+  std::int64_t wounds = 0;
+  for (const Unit& unit : stage.units) {
+    steps += tiles * (1 + std::min<std::int64_t>(unit.mov, tiles));
+    wounds += unit.max_hp * (unit.is_player() ? stage.unit_count() : players * players);
+  }
+  const auto count = static_cast<std::int64_t>(rounds);
+  return steps * count <= most_steps && wounds * count <= most_wounds;
 }
 
 Unrolling::Unrolling(const Stage& stage, const Board& board, const Position& start, Rounds least,

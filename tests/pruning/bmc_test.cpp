@@ -97,11 +97,14 @@ BOOST_AUTO_TEST_CASE(it_works_only_on_an_open_question_with_a_limit) {
   BOOST_TEST(!is_checking({.limit = 7, .has_plan = true}));
 }
 
-BOOST_AUTO_TEST_CASE(it_declines_too_many_rounds) {
+BOOST_AUTO_TEST_CASE(it_declines_too_many_rounds_and_too_many_values_of_hp) {
   const Stage stage = bench_trio();
   const packed::Rulebook rules(stage);
   BOOST_TEST(static_cast<bool>(checker_of(rules, 16, no_limits())));
   BOOST_TEST(!checker_of(rules, 17, no_limits()));
+  Stage tough = stage;
+  tough.units.back().max_hp = max_stat;
+  BOOST_TEST(!checker_of(packed::Rulebook(tough), 7, no_limits()));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
