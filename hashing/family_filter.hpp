@@ -49,8 +49,9 @@ class FamilyFilter {
     return members;
   }
 
+  [[nodiscard]] bool is_worth_prefetching() const { return capacity_ > 1 << 16; }
+  // Only if that holds.
   void prefetch(const Word* stem, std::uint32_t family) const {
-    if (capacity_ == 0) return;
     __builtin_prefetch(entry_at(home_of(stem, family)));
     __builtin_prefetch(entry_at(home_of(stem, family) + 2));
   }

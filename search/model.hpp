@@ -24,6 +24,7 @@ struct Shape {
 
 // Each thread works on its own copy of the model, so a copy may keep scratch space and caches.
 // `start` fills a zeroed key with a state that is not yet won. `expand` takes a state or a partial.
+// A model may also have `prefetch(key, out)`, which is told of a key that will soon be expanded.
 template <class M>
 concept Model = std::copy_constructible<M> && requires(M model, Word* key, Successors& out) {
   { std::as_const(model).shape() } -> std::same_as<Shape>;

@@ -92,8 +92,7 @@ Bounds::Target Bounds::make_target(UnitId id) {
     const Piece& piece = layout().piece(striker);
     if (piece.range.empty() || damage(piece.atk, enemy.def) == 0) continue;
     const Range reply = counter_range(layout().stage().counters, piece.range);
-    const bool ranges_meet =
-        std::max(reply.min, enemy.range.min) <= std::min(reply.max, enemy.range.max);
+    const bool ranges_meet = !overlap(reply, enemy.range).empty();
     target.strikers.push_back(
         {.id = striker,
          .damage = damage(piece.atk, enemy.def),

@@ -18,7 +18,8 @@ class StageModel {
   void expand(const Word* key, search::Successors& out);
   // The key will soon be expanded.
   void prefetch(const Word* key, const search::Successors& out) {
-    if (out.filter != nullptr && !rules_->layout.closed().any(key))
+    if (out.filter != nullptr && out.filter->is_worth_prefetching() &&
+        !rules_->layout.closed().any(key))
       player_phase_.prefetch(key, *out.filter);
   }
   void footprint(const Word* state, Word* mask) { footprints_.fill(state, mask); }

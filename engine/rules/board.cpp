@@ -87,7 +87,7 @@ void Board::link_tiles() {
   neighbours_.resize(listed_);
   Team(budget().threads())
       .share(listed_, tiles_worth_sharing, [&](std::size_t first, std::size_t end) {
-        Poll(budget()).step(2 * (end - first));
+        Poll(budget()).step(2 * (end - first));  // checks only for a whole part
         for (Tile tile = static_cast<Tile>(first); tile < static_cast<Tile>(end); ++tile) {
           const Point p = points_[tile];
           const auto beside = [&](int step) {

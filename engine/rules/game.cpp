@@ -136,7 +136,8 @@ std::vector<UnitId> Game::units_near(Point centre, int radius, Side side) const 
 template <class IsGoal>
 std::optional<Point> Game::find_destination(UnitId id, IsGoal is_goal) const {
   // On a vast map, a short list is sooner scanned than marked.
-  constexpr std::size_t most_scanned = 16;
+  const std::size_t most_scanned =
+      std::cmp_greater(board_->tile_count(), SparseArray::longest_plain) ? 16 : 0;
   std::size_t marked = 0;
   const auto is_flooded = [&](Tile tile) {
     if (flood_.size() <= most_scanned) return std::ranges::count(flood_, tile, &Step::tile) > 0;

@@ -249,8 +249,8 @@ class Planner {
   // An enemy that was woken and lives will come for the Lord, and may pass a unit that has nothing
   // left to do. Hunts are not counted among the tries, which would cut short the other guesses.
   void hunt_strays() {
-    const Point goal = game_.position()[snapshot_.runner()].at;
-    const int road = snapshot_.board().room_at(goal);
+    const Point lord = game_.position()[snapshot_.runner()].at;
+    const int road = snapshot_.board().room_at(lord);
     const auto room_of = [&](UnitId id) { return snapshot_.room(snapshot_.unit(id).post); };
     std::vector<UnitId> strays;
     std::ranges::copy_if(snapshot_.enemies(), std::back_inserter(strays), [&](UnitId id) {
@@ -262,7 +262,7 @@ class Planner {
     std::ranges::copy_if(snapshot_.players(), std::back_inserter(hunters),
                          [&](UnitId id) { return alive(id) && room_of(id) != road; });
     std::ranges::stable_sort(hunters, {},
-                             [&](UnitId id) { return distance(game_.position()[id].at, goal); });
+                             [&](UnitId id) { return distance(game_.position()[id].at, lord); });
     if (hunters.empty()) return;
     restore_corridors();
     for (const UnitId stray : strays) {
